@@ -54,8 +54,14 @@ def check(path: Path) -> Iterator[tuple[bool, str]]:
         else:
             continue
         yield not fault, f"{title} ({name}): {fault or 'answered.'}"
+    # An untouched stub is not run, so a cell that tries it out lacks its name.
+    not_begun = {name for name in table["titles"] if not layout.answer(name)}
     for cell, reply in zip(layout.code, ran.cells, strict=True):
-        if reply.trouble and reply.error != "NotImplementedError":
+        if (
+            reply.trouble
+            and reply.error != "NotImplementedError"
+            and reply.missing not in not_begun
+        ):
             start = cell.source.strip().partition("\n")[0][:50]
             yield False, f"The cell that starts `{start}` {reply.trouble}"
     for cell in (cell for cell in layout.written if cell.kind == "markdown"):

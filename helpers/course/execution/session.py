@@ -58,6 +58,8 @@ class Reply:
     value: Any = None
     error: str = ""
     message: str = ""
+    missing: str = ""
+    """The name that a NameError is about."""
     stopped: str = ""
     """Why the process had to be ended at this step."""
     output: str = ""
@@ -70,7 +72,7 @@ class Reply:
     @classmethod
     def read(cls, raw: Any) -> "Reply":
         raw = raw if isinstance(raw, dict) else {}
-        texts = ("error", "message", "stopped", "output", "result")
+        texts = ("error", "message", "missing", "stopped", "output", "result")
         figures, cases = (
             part if isinstance(part := raw.get(name), list) else [] for name in ("figures", "cases")
         )

@@ -20,7 +20,7 @@ def faults(tmp_path):
 def test_the_blank_handout_lacks_everything(faults, blank):
     found = faults(blank)
     assert "id is missing" in found[0]
-    assert sum("no answer yet" in finding for finding in found) == 6
+    assert ["no answer yet" in finding for finding in found[1:]] == [True] * 6
 
 
 def test_wrong_answers_of_the_right_form_pass(faults, blank):
@@ -32,6 +32,7 @@ def test_wrong_answers_of_the_right_form_pass(faults, blank):
     [
         ({"share": "share = 'a third'"}, "(share): not a number"),
         ({"share": "share = deleted_earlier"}, "raised NameError"),
+        ({"mean_loss": "def meanloss(m): return 1"}, "name 'mean_loss' is not defined"),
         ({"mean_loss": "def mean_loss(m): m.mean()"}, "returns nothing"),
         ({"mean_loss": "mean_loss = lambda m: m"}, "should return 1 number."),
         ({"mean_loss": "from helpers import exp_loss as mean_loss"}, "calls `helpers`"),
