@@ -158,7 +158,8 @@ def open_answer(course, folder, name="proof"):
 
 def give_mark(course, folder, score, name="proof", comment=""):
     desk, alias, answer = open_answer(course, folder, name)
-    desk.save(alias, name, answer["mark"] | {"score": score, "comment": comment})
+    was = {} if answer["mark"]["waits"] else answer["mark"]
+    desk.save(alias, name, answer["mark"] | {"score": score, "comment": comment, "was": was})
 
 
 def set_points(course, name, points):

@@ -20,12 +20,21 @@ from helpers.course.status import Status
 
 MAX_COMMENT = 20_000
 MAX_SHOWN_BYTES = 200_000
+NO_MARK: dict[str, Any] = {"score": None, "comment": ""}
 PICTURES = ("image/png", "image/jpeg", "image/gif", "image/webp")
 PROSE, PLAIN = (".md", ".html", ".htm"), (".txt", ".tex", ".py")
 
 
 class Refused(ValueError):
     """A request that would fail again if it were repeated."""
+
+
+class Overtaken(Refused):
+    """A save that would replace what its sender has not seen, which is `stored`."""
+
+    def __init__(self, stored: dict[str, Any]) -> None:
+        super().__init__("it was marked in another tab meanwhile")
+        self.stored = stored
 
 
 class Desk:
@@ -93,7 +102,7 @@ class Desk:
         return content, "application/pdf" if _is_pdf(content) else "application/octet-stream"
 
     def save(self, alias: str, name: str, sent: dict[str, Any]) -> dict[str, Any]:
-        """Store a score with its ticks, a comment, or both. Another tab may have set the other."""
+        """Store a score with its ticks, a comment, or both, in place of what each `was`."""
         score, comment, ticks = sent.get("score"), sent.get("comment", ""), sent.get("ticks", [])
         texts = [comment, *ticks] if isinstance(ticks, list) else [None]
         if not all(isinstance(text, str) and len(text) <= MAX_COMMENT for text in texts):
@@ -104,6 +113,7 @@ class Desk:
                 raise Refused("the answer or its points changed while you were marking it")
             if score is not None and not _in_range(score, line):
                 raise Refused(f"a mark must be a number from 0 to {figure(line.item.points)}")
+            _refuse_if_overtaken(sent, line)
             hand = HandMark(score, line.hand.comment, ticks) if "score" in sent else line.hand
             if "comment" in sent:
                 hand = replace(hand, comment=comment.strip())
@@ -161,6 +171,18 @@ class Desk:
         else:
             return about
         return about | {"kind": "text", "html": render_cells(cells)}
+
+
+def _refuse_if_overtaken(sent: dict[str, Any], line: Line) -> None:
+    """A save may arrive twice, so a part that already has the value sent is no conflict."""
+    mark = NO_MARK if line.hand.waits else _mark(line)
+    was = NO_MARK | sent.get("was", {})
+    for part in NO_MARK.keys() & sent.keys():
+        stored, *known = (
+            v.strip() if isinstance(v := m[part], str) else v for m in (mark, was, sent)
+        )
+        if stored not in known:
+            raise Overtaken({part: mark[part] for part in NO_MARK})
 
 
 def _is_pdf(content: bytes) -> bool:

@@ -10,7 +10,7 @@ from typing import Any
 
 from tornado.web import Application, RequestHandler, StaticFileHandler
 
-from helpers.course.marking.desk import Desk, Refused
+from helpers.course.marking.desk import Desk, Overtaken, Refused
 
 STATIC = Path(__file__).with_name("static")
 POLICY = (
@@ -70,7 +70,7 @@ class _Api(_Guarded):
         """The page tries again after any error but a refusal."""
         error = details.get("exc_info", [None, self._reason])[1]
         self.set_status(422 if isinstance(error, Refused) else status_code)
-        self.finish({"error": str(error)})
+        self.finish({"error": str(error), "stored": isinstance(error, Overtaken) and error.stored})
 
 
 class _Class(_Api):

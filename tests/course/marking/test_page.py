@@ -158,6 +158,7 @@ def test_a_changed_answer_stands_beside_the_earlier_one(page, course, blank, tak
     expect(page.locator("#earlier")).to_contain_text("Before: marked 4 out of 10")
     assert page.locator("#now img").evaluate("picture => picture.naturalWidth") == 5
     page.get_by_text("Dismiss").click()
+    at(page, "007")
     page.focus("#work")
     press(page, "Enter")
     at(page, "ab2")
@@ -196,11 +197,59 @@ def test_the_page_is_accessible_and_fits(page, scheme, width):
     assert page.evaluate("document.documentElement.scrollWidth") <= width
 
 
-@pytest.mark.parametrize("keys", [("1", "cA"), ("cA", "1")])
-def test_a_second_tab_undoes_nothing_of_the_first(page, new_page, server, course, keys):
-    other = new_page()
+@pytest.fixture
+def other(page, server):
+    """A second tab of the same browser, at the same answer."""
+    other = page.context.new_page()
     other.goto(server.address)
     at(other, "007")
+    return other
+
+
+def stored(course):
+    mark = open_answer(course, "007")[2]["mark"]
+    return mark["score"], mark["comment"]
+
+
+@pytest.mark.parametrize(("choice", "score"), [("Keep what is stored", 4), ("Use mine", 10)])
+def test_a_stale_mark_is_refused_and_the_marker_chooses(page, other, course, choice, score):
+    press(page, "1")
+    saved(page)
+    press(other, "f")
+    expect(other.locator("#alarm")).to_contain_text("Stored now: 4. You had entered 10.")
+    other.reload()
+    expect(other.locator("#score")).to_have_value("4")
+    assert stored(course) == (4, "")
+    other.get_by_role("button", name=choice).click()
+    at(other, "007")
+    saved(other)
+    expect(other.locator("#score")).to_have_value(str(score))
+    expect(other.locator("#alarm")).to_be_hidden()
+    assert stored(course) == (score, "")
+
+
+def test_the_rest_of_a_stale_comment_gives_no_mark(page, other, course):
+    press(page, "c", *"Mine")
+    saved(page)
+    press(other, "c", "O")
+    expect(other.locator("#comment")).to_have_value("Mine")
+    press(other, "f")
+    expect(other.locator("#alarm")).to_contain_text("Stored now: “Mine”. You had entered “O”.")
+    assert stored(course) == (None, "Mine")
+
+
+def test_two_tabs_lose_nothing_while_the_server_is_down(page, other, server, course):
+    server.stop()
+    press(page, "1")
+    press(other, "2")
+    server.start()
+    for tab in (page, other):
+        expect(tab.locator("#alarm")).to_contain_text("Stored now: 4. You had entered 6.")
+    assert stored(course) == (4, "")
+
+
+@pytest.mark.parametrize("keys", [("1", "cA"), ("cA", "1")])
+def test_a_second_tab_undoes_nothing_of_the_first(page, other, course, keys):
     for tab, typed in zip((page, other), keys, strict=True):
         press(tab, *typed)
         saved(tab)

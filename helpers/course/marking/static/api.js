@@ -3,8 +3,13 @@
 export const token = new URLSearchParams(location.search).get("token") ?? "";
 const TIMEOUT_MS = 30000;
 
-/** The server has said no, and would again. */
-export class Refusal extends Error {}
+/** The server has said no, and would again. If another tab came first, `stored` is its mark. */
+export class Refusal extends Error {
+  constructor({ error, stored }) {
+    super(error);
+    this.stored = stored;
+  }
+}
 
 export const address = (path) => `/api/${path}?token=${encodeURIComponent(token)}`;
 
@@ -17,6 +22,6 @@ export async function request(path, sent) {
   } catch {
     throw new Error("the server does not answer. Is “margin-book course mark” still running?");
   }
-  if (!response.ok) throw new (response.status === 422 ? Refusal : Error)(reply.error);
+  if (!response.ok) throw response.status === 422 ? new Refusal(reply) : new Error(reply.error);
   return reply;
 }

@@ -7,36 +7,50 @@ const RETRY_MS = 2000;
 // Other courses and assignments may be served at the same address, under other tokens.
 const PREFIX = `margin-book-mark:${token.slice(0, 8)}:`;
 
+function read(key) {
+  const entry = JSON.parse(localStorage.getItem(key));
+  return entry && { ...entry, key };
+}
+
 export class Outbox extends EventTarget {
   /** Why the last try failed; empty if it did not. */
   trouble = "";
   #sending = false;
   #timer;
 
+  constructor() {
+    super();
+    addEventListener("storage", () => this.#tell()); // another tab may send this one's entries
+  }
+
   /**
-   * Entries `{alias, question, mark}`, where `mark` has `seen` and only the parts that were changed.
-   * One with a `refusal` is not sent again.
+   * Entries `{key, alias, question, mark, was}`. `mark` has `seen` and only the parts that were
+   * changed, and `was` has what they replace. One with a `refusal` is not sent again.
    */
   get entries() {
     const keys = Object.keys(localStorage).filter((key) => key.startsWith(PREFIX));
-    return keys.map((key) => JSON.parse(localStorage.getItem(key))).filter(Boolean);
+    return keys.sort().map(read).filter(Boolean);
   }
 
   get unsent() {
     return this.entries.filter((entry) => !entry.refusal);
   }
 
-  put(entry) {
-    const key = this.#key(entry);
-    const earlier = this.unsent.find((e) => this.#key(e) === key && e.mark.seen === entry.mark.seen);
-    const mark = { ...earlier?.mark, ...entry.mark };
-    localStorage.setItem(key, JSON.stringify({ ...entry, mark }));
-    this.#tell();
-    this.send();
+  put({ alias, question, mark, was }) {
+    // Tabs share the storage, and none may write over another's entry.
+    const key = `${PREFIX}${alias}:${question}:${performance.timeOrigin}:${mark.seen}`;
+    const earlier = read(key);
+    mark = { ...earlier?.mark, ...mark };
+    this.#write({ key, alias, question, mark, was: earlier?.was ?? was });
   }
 
-  discard(entry) {
-    localStorage.removeItem(this.#key(entry));
+  /** Sends a refused entry again, in place of the mark that overtook it. */
+  insist({ refusal, stored, ...entry }) {
+    this.#write({ ...entry, was: stored });
+  }
+
+  discard({ key }) {
+    localStorage.removeItem(key);
     this.#tell();
   }
 
@@ -55,23 +69,25 @@ export class Outbox extends EventTarget {
     this.#tell();
   }
 
-  async #deliver(entry) {
-    let refusal;
+  async #deliver({ key, alias, question, mark, was }) {
+    let outcome;
     try {
-      await request(`answers/${entry.alias}/${entry.question}`, entry.mark);
+      await request(`answers/${alias}/${question}`, { ...mark, was });
+      outcome = { was: { ...was, ...mark } };
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      refusal = error.message;
+      outcome = { refusal: error.message, stored: error.stored };
     }
-    const key = this.#key(entry);
-    if (localStorage.getItem(key) !== JSON.stringify(entry)) return; // changed meanwhile
-    if (!refusal) return localStorage.removeItem(key);
-    localStorage.setItem(key, JSON.stringify({ ...entry, refusal }));
-    this.dispatchEvent(new Event("refusal"));
+    const now = read(key); // the marker may have gone on typing
+    const isDone = !outcome.refusal && JSON.stringify(now?.mark) === JSON.stringify(mark);
+    if (!now || isDone) localStorage.removeItem(key);
+    else localStorage.setItem(key, JSON.stringify({ ...now, ...outcome }));
   }
 
-  #key({ alias, question }) {
-    return `${PREFIX}${alias}:${question}`;
+  #write(entry) {
+    localStorage.setItem(entry.key, JSON.stringify(entry));
+    this.#tell();
+    this.send();
   }
 
   #tell() {

@@ -20,7 +20,7 @@ const BUTTONS = {
 
 let questions = [];
 let students = [];
-let question, student, ahead, retry;
+let question, student, ahead, retry, isHeld;
 let ungraded = 0;
 let visits = 0;
 const outbox = new Outbox();
@@ -30,6 +30,8 @@ const panel = new Panel(save, () =>
 
 const scoreOf = (mark) => (mark.waits ? null : (mark.score ?? mark.automatic));
 const toMark = ({ name }) => students.filter((s) => scoreOf(s.marks[name]) === null);
+const isFor = (q, s) => (entry) => entry.alias === s?.alias && entry.question === q?.name;
+const isRefused = () => outbox.entries.filter(isFor(question, student)).some((e) => e.refusal);
 const nameOf = (s) =>
   $("#anonymous").checked ? `Student ${students.indexOf(s) + 1}` : `${s.name} (${s.id})`.trim();
 
@@ -60,8 +62,8 @@ async function load() {
 
 /** The server's mark, unless a later one for the same work is still on its way. */
 function latest(q, s, mark, unsent) {
-  const entry = unsent.find((e) => e.alias === s.alias && e.question === q.name);
-  return entry?.mark.seen === mark.seen ? { ...mark, ...entry.mark, waits: false } : mark;
+  const entries = unsent.filter(isFor(q, s)).filter((entry) => entry.mark.seen === mark.seen);
+  return entries.reduce((before, entry) => ({ ...before, ...entry.mark, waits: false }), mark);
 }
 
 function fetchAnswer(q, s) {
@@ -78,6 +80,7 @@ async function visit(q, s) {
   const turn = ++visits;
   const isNewQuestion = q !== question;
   [question, student] = [q, s];
+  isHeld = isRefused();
   panel.close();
   history.replaceState(null, "", `#${q.name}/${s.alias}`);
   drawLists(isNewQuestion ? students : []);
@@ -93,6 +96,7 @@ async function visit(q, s) {
   $("#whole").open = false;
   drawAnswer(q, s, answer, $("#anonymous").checked);
   panel.show(q, answer.mark);
+  if (isHeld) panel.close(); // or the rest of a comment would be taken for keys that give marks
   drawLists([s]);
   drawSaving();
   $("#work").scrollTop = 0;
@@ -115,10 +119,10 @@ function nextToMark() {
   return other && [other, toMark(other)[0]];
 }
 
-function save(mark, changes) {
+function save(mark, changes, was) {
   student.marks[question.name] = mark;
   const { alias } = student;
-  outbox.put({ alias, question: question.name, mark: { seen: mark.seen, ...changes } });
+  outbox.put({ alias, question: question.name, mark: { seen: mark.seen, ...changes }, was });
   drawLists([student]);
 }
 
@@ -181,23 +185,37 @@ function drawSaving() {
   const mark = student?.marks[question?.name];
   const isGiven = mark && !mark.waits && (mark.score !== null || mark.comment);
   const pending = outbox.trouble ? "Not saved" : "Saving…";
-  $("#saved").textContent = unsent ? pending : isGiven ? "Saved" : "";
+  const state = unsent ? pending : isGiven ? "Saved" : "";
+  $("#saved").textContent = isRefused() ? "See the red bar" : state;
 }
 
 function drawRefusal(entry) {
   const s = students.find(({ alias }) => alias === entry.alias);
   const q = questions.find(({ name }) => name === entry.question);
-  const { score = null, comment } = entry.mark;
-  const what = [score !== null && figure(score), comment && `“${comment}”`].filter(Boolean);
+  const { refusal, mark, stored } = entry;
+  const button = (label, onclick) => element("button", { onclick }, label);
+  const settle = (how) => () => {
+    outbox[how](entry);
+    persist(load);
+  };
+  const choices = stored
+    ? [button("Keep what is stored", settle("discard")), button("Use mine", settle("insist"))]
+    : [button("Dismiss", settle("discard"))];
   return element(
     "p",
     {},
     element("strong", {}, `Not saved${s && q ? ` for ${nameOf(s)}, ${q.title}` : ""}: `),
-    `${entry.refusal}. You had entered ${what.join(" and ") || "no mark"}. `,
-    s && q && element("button", { onclick: () => go(q, s) }, "Show it"),
-    " ",
-    element("button", { onclick: () => outbox.discard(entry) }, "Dismiss"),
+    `${refusal}. `,
+    stored && `Stored now: ${inWords(stored)}. `,
+    `You had entered ${inWords(mark)}. `,
+    ...choices,
+    s && q && button("Show it", () => go(q, s)),
   );
+}
+
+function inWords({ score = null, comment }) {
+  const parts = [score !== null && figure(score), comment && `“${comment}”`];
+  return parts.filter(Boolean).join(" and ") || "no mark";
 }
 
 function onKey(event) {
@@ -255,8 +273,12 @@ $("#whole").ontoggle = async () => {
 $("#panel").addEventListener("click", (event) => {
   if (event.detail && event.target.closest("button")) $("#work").focus({ preventScroll: true });
 });
-outbox.addEventListener("change", drawSaving);
-outbox.addEventListener("refusal", () => persist(load));
+outbox.addEventListener("change", () => {
+  drawSaving();
+  if (!student || isHeld === isRefused()) return;
+  isHeld = !isHeld;
+  persist(load);
+});
 addEventListener("keydown", onKey);
 addEventListener("beforeunload", (event) => {
   panel.commit();

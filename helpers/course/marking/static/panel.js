@@ -6,7 +6,7 @@ const MAX_SUGGESTIONS = 6;
 const NO_MARK = { score: null, ticks: [], comment: "" };
 
 export class Panel {
-  /** `save(mark, changes)` stores a mark. `comments()` gives those of the class for this question. */
+  /** `save(mark, changes, was)` stores a mark. `comments()` gives the class's for this question. */
   constructor(save, comments) {
     this.save = save;
     this.comments = comments;
@@ -58,12 +58,13 @@ export class Panel {
   }
 
   #change(changes) {
-    const { score, ticks, comment } = { ...this.#current, ...changes };
-    const stands = score === null || score === this.#current.score;
+    const was = this.#current;
+    const { score, ticks, comment } = { ...was, ...changes };
+    const stands = score === null || score === was.score;
     if (!stands && !(score >= 0 && score <= this.question.points)) return this.#refuse(figure(score));
     const sent = this.mark.waits ? { score, ticks, comment } : changes;
     this.mark = { ...this.mark, ...sent, waits: false };
-    this.save(this.mark, sent);
+    this.save(this.mark, sent, was);
     this.#draw();
     return true;
   }
