@@ -78,9 +78,9 @@ class Layout:
         placed = [cell for name in names for cell in self.answer(name)]
         return [cell for cell in self.written if cell not in placed]
 
-    def to_read(self, cells: Sequence[Cell]) -> list[Cell]:
-        """The prose and pictures among `cells`, once each and in the student's order."""
-        return _distinct(cell for cell in self.written if cell.is_for_reading and cell in cells)
+    def in_order(self, cells: Sequence[Cell]) -> list[Cell]:
+        """Once each, and in the student's order."""
+        return _distinct(cell for cell in self.written if cell in cells)
 
 
 def _distinct(cells: Iterable[Cell]) -> list[Cell]:

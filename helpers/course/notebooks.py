@@ -1,6 +1,8 @@
 """Reads a notebook that may be anything at all."""
 
 import json
+import keyword
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
@@ -11,6 +13,8 @@ from helpers.course.storage import digest
 MAX_BYTES = 20_000_000
 MAX_CELLS = 2000
 MAX_OUTPUT = 4000
+MIN_WORD_PAIRS = 6
+"""More than the comment in a stub has."""
 SETUP = "setup"
 STAMP = "# margin-book handout "
 
@@ -46,6 +50,12 @@ class Cell:
         lines = map(str.strip, self.source.splitlines())
         is_comments = all(line.startswith("#") for line in lines if line)
         return self.kind != "code" or self.has_picture or is_comments
+
+    @property
+    def has_sentences(self) -> bool:
+        """In a comment, a string or bare: in code, one of two words side by side is a keyword."""
+        pairs = re.findall(r"\b(\w+) (?=(\w+))", self.source)
+        return sum(not any(map(keyword.iskeyword, pair)) for pair in pairs) >= MIN_WORD_PAIRS
 
     @property
     def digest(self) -> str:

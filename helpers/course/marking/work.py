@@ -69,22 +69,25 @@ def gather(item: Item, key: Key, layout: Layout, uploads: Sequence[Upload] = ())
     cells, files = layout.answer(item.name), {upload.name: upload.digest for upload in uploads}
     if item.kind == "test" or not layout.slots[layout.place[item.name]].answer:
         cells = layout.written  # nbgrader's tests and tasks have no answer cell of their own
-    elsewhere = [c for c in layout.to_read(_may_belong(item, key, layout, cells)) if c not in cells]
+    possible = _may_belong(item, key, layout, is_blank=not cells)
+    elsewhere = [cell for cell in layout.in_order(possible) if cell not in cells]
     if item.kind != "written":
         # What counts here is what the code does for the grader, whatever it once showed.
         cells = [replace(cell, outputs=()) for cell in cells]
     return Work(item.points, cells, elsewhere, files)
 
 
-def _may_belong(item: Item, key: Key, layout: Layout, answer: list[Cell]) -> list[Cell]:
+def _may_belong(item: Item, key: Key, layout: Layout, is_blank: bool) -> list[Cell]:
     """Cells that could be part of an answer, although they do not stand at its question."""
+    if item.kind != "written" and not is_blank:
+        return []
+    if item.kind == "written" and is_blank:  # it could be anywhere, and in a cell of any type
+        proofs = [cell for other in key.of_kind("written") for cell in layout.answer(other.name)]
+        return [c for c in layout.written if c in proofs or c.is_for_reading or c.has_sentences]
     # The notebook's end is nobody's place, and one photo may show several answers.
-    cells = [*layout.ending, *(c for c in layout.written if c.has_pasted_picture and not answer)]
-    if item.kind != "written":
-        return [] if answer else cells
-    # Where a proof's own place is empty, notes beside a number or a function may be it.
-    claimed = key.items if answer else key.of_kind("written")
-    return [*cells, *layout.apart_from(other.name for other in claimed)]
+    strays = [*layout.ending, *layout.apart_from(other.name for other in key.items)]
+    photos = [cell for cell in layout.written if cell.has_pasted_picture and is_blank]
+    return [cell for cell in (*strays, *photos) if cell.is_for_reading]
 
 
 def _outputs(reply: Reply) -> tuple[Output, ...]:

@@ -81,7 +81,7 @@ def two_proofs(course):
 
 def test_work_at_the_end_or_in_a_photo_may_answer_any_question(course, two_proofs, grades, take):
     def version(student, proof=None):
-        return solved(two_proofs, student, proof=proof, share=None, second_proof="Typed.")
+        return solved(two_proofs, student, proof=proof, share=None, second_proof=proof)
 
     def with_ending(number):
         ending = v4.new_markdown_cell(f"First proof {number}")
@@ -97,6 +97,29 @@ def test_work_at_the_end_or_in_a_photo_may_answer_any_question(course, two_proof
     found = [(row["share"], row["proof"]) for row in grades().values()]
     assert found == [("", ""), ("", ""), ("", ""), ("0", "0")]
     assert "Both proofs" in open_answer(course, "007", "share")[2]["work"]["elsewhere"]
+
+
+def test_a_blank_proof_waits_if_its_text_may_be_anywhere_else(course, two_proofs, grades, take):
+    text = "The mean of the squares is at least the square of the mean."
+    in_code = solved(two_proofs, "ab2", proof=None)
+    notebooks = {
+        "007": solved(two_proofs, "007", proof=None, second_proof=f"Both proofs. {text}"),
+        "ab2": add_after(in_code, "first", v4.new_code_cell(text)),
+        "c3": solved(two_proofs, "c3", proof=None, share=f"share = 1 / 3\n# {text}"),
+        "d4": solved(
+            two_proofs, "d4", proof=None, share="share = 1  # put your answer in place of"
+        ),
+    }
+    take({f"{student}/a.ipynb": notebook for student, notebook in notebooks.items()})
+    assert [row["proof"] for row in grades().values()] == ["", "", "", "0"]
+    for student in ("007", "ab2", "c3"):
+        assert text in open_answer(course, student)[2]["work"]["elsewhere"]
+
+
+def test_a_blank_number_waits_if_there_is_text_at_no_question(course, blank, grades, take):
+    answers = v4.new_markdown_cell("The share is 0.333.")
+    take({"c3/a.ipynb": at_the_top(solved(blank, "c3", share=None), answers)})
+    assert grades()["c3"]["share"] == ""
 
 
 def test_a_mark_stands_when_only_other_things_change(course, blank, grades, take):
@@ -164,3 +187,16 @@ def test_a_mark_out_of_range_is_refused(course, blank, take, score):
     take({"c3/hw1.ipynb": solved(blank, "c3")})
     with pytest.raises(Refused, match="from 0 to 10"):
         give_mark(course, "c3", score)
+
+
+def test_a_mark_that_was_kept_is_not_replaced_unseen(course, blank, take):
+    take({"c3/hw1.ipynb": solved(blank, "c3")})
+    give_mark(course, "c3", 6)
+    take({"c3/hw1.ipynb": solved(blank, "c3", proof="New.")})
+    desk, alias, answer = open_answer(course, "c3")
+    seen = {"seen": answer["mark"]["seen"]}
+    for _ in range(2):  # as when the reply to the first was lost
+        desk.save(alias, "proof", seen | {"score": 6})
+    with pytest.raises(Refused, match="another tab") as refusal:
+        desk.save(alias, "proof", seen | {"score": 2})
+    assert refusal.value.stored == {"score": 6, "comment": ""}
