@@ -99,10 +99,15 @@ def _course(options: argparse.Namespace) -> int:
     if options.step == "grade":
         from helpers.course.commands.grade import grade
 
-        sandboxed = not options.no_sandbox
-        return _say(
-            grade(course, assignment, options.path, sandboxed=sandboxed, again=options.again)
+        lines = grade(
+            course,
+            assignment,
+            options.path,
+            sandboxed=not options.no_sandbox,
+            again=options.again,
+            wrong_file=options.withdraw,
         )
+        return _say(lines)
     if options.step == "mark":
         from helpers.course.commands.mark import mark
 
@@ -196,6 +201,12 @@ def _parser() -> argparse.ArgumentParser:
         "leave it out to grade what was taken in before",
     )
     grade.add_argument("--again", action="store_true", help="also rerun unchanged notebooks")
+    grade.add_argument(
+        "--withdraw",
+        nargs=2,
+        metavar=("ID", "FILE"),
+        help="take back a file that was filed for the wrong student; a copy is kept",
+    )
     grade.add_argument(
         "--no-sandbox", action="store_true", help="run students' code with all of your own rights"
     )

@@ -117,6 +117,10 @@ class Course:
     def attached(self, student: Student, assignment: str, digest: str) -> Path:
         return self.records(assignment) / "files" / student.folder / digest
 
+    def withdrawn(self, student: Student, assignment: str, digest: str) -> Path:
+        """While this folder holds its copy, a file is not taken in for the student again."""
+        return self.records(assignment) / "withdrawn" / student.folder / digest
+
     def work(self, student: Student, assignment: str, fingerprint: str) -> Path:
         return self.records(assignment) / "work" / student.folder / f"{fingerprint}.json"
 

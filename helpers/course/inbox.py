@@ -24,7 +24,8 @@ def unfinished(course: Course, assignment: str) -> Path:
 
 def take_in(course: Course, editions: list[Key], path: Path) -> Iterator[str]:
     """Copy each student's work into the course. Yields what the instructor should know."""
-    assignment, directory = editions[-1].assignment, Directory(course.roster)
+    assignment = editions[-1].assignment
+    directory = Directory(course.roster, assignment)
     if course.overlaps(path):
         raise ValueError(
             f"{path} holds the course's own files: give the submissions alone, or no path to "
@@ -119,7 +120,16 @@ class _Tray:
 
     def take(self, files: list[tuple[File, Claim]], origin: str) -> Iterator[str]:
         files.sort(key=lambda pair: (pair[1].attachment, pair[1].attempt, pair[0].recency))
-        entries = [self._read(file, claim, origin) for file, claim in files]
+        entries = []
+        for entry in (self._read(file, claim, origin) for file, claim in files):
+            kept = self.course.withdrawn(self.student, self.assignment, entry.upload.digest)
+            if entry.upload.digest and any(kept.glob("*")):
+                yield (
+                    f"{self.student.id}: left out {entry.upload.name}, which you withdrew. To take "
+                    f"it in after all, delete {kept.relative_to(self.course.root)} and grade again."
+                )
+            else:
+                entries.append(entry)
         notebooks = [entry for entry in entries if not entry.problem]
         others = [e for e in entries if e.problem and e.upload.digest not in self.handed_out]
         if notebooks:

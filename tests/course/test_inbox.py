@@ -1,9 +1,12 @@
 """Which hand-in is graded, and what becomes of the rest."""
 
+import re
+
 import pytest
 
+from helpers.cli import main
 from helpers.course.commands.grade import grade
-from tests.course.sample import give_mark, open_answer, solved, with_roster, zipped
+from tests.course.sample import as_bytes, give_mark, open_answer, solved, with_roster, zipped
 
 CANVAS = (
     'Student,ID,SIS User ID,SIS Login ID,Section\n"One, Ann",11,c3,aone,S\n"Two, Bo",12,d4,bt,S\n'
@@ -148,6 +151,47 @@ def test_group_work_is_refused_by_name(
 ):
     with_roster(course, roster)
     said = take({group: versions["A"], own: solved(blank, "d4", proof=None)}, zipped=True)
-    assert f"Not graded: {group}: it is named after" in said
+    assert re.search(
+        f"Not graded: {group}: (it is named after|its name holds the ids c3 and d4)", said
+    )
     assert grades()["c3"]["status"].startswith(status)
     assert grades()["d4"]["score"] == "10"
+
+
+@pytest.fixture
+def withdraw(course, monkeypatch, capsys):
+    def run(*words):
+        monkeypatch.chdir(course.root)
+        main(["course", "grade", "hw1", "--withdraw", *words])
+        return "".join(capsys.readouterr())
+
+    return run
+
+
+@pytest.mark.parametrize("name", ["bo.pdf", "proofs.pdf", "bo.ipynb", "hw1.ipynb"])
+def test_a_withdrawn_file_leaves_all_as_it_was(course, blank, grades, take, withdraw, name):
+    take({"c3/hw1.ipynb": solved(blank, "c3"), "c3/proofs.pdf": b"%PDF Ann's"})
+    give_mark(course, "c3", 6)
+    before = grades()["c3"]["score"], open_answer(course, "c3")[2]
+    wrong = b"%PDF Bo's" if name.endswith(".pdf") else as_bytes(solved(blank, "d4", proof="Bo's"))
+    take({f"c3/{name}": wrong})
+    assert grades()["c3"]["score"] == ""
+    copy = course.root / re.search(r"kept as (\S+)", withdraw("C3", name))[1]
+    assert (copy.name, copy.read_bytes()) == (name, wrong)
+    assert "which you withdrew" in " ".join(grade(course, "hw1", take.last))
+    assert (grades()["c3"]["score"], open_answer(course, "c3")[2]) == before
+    assert "bo." not in feedback(course)
+    copy.unlink()
+    list(grade(course, "hw1", take.last))
+    assert grades()["c3"]["score"] == ""
+
+
+@pytest.mark.parametrize("name", ["bo.pdf", "bo.ipynb"])
+def test_withdrawing_the_only_file_leaves_the_student_missing(
+    versions, grades, take, withdraw, name
+):
+    take({f"c3/{name}": b"%PDF" if name.endswith(".pdf") else versions["A"]})
+    assert f"On file for them: '{name}'" in withdraw("c3", "bo")
+    assert "not the id of one student" in withdraw("c9", name)
+    withdraw("c3", name)
+    assert grades()["c3"]["status"] == "missing: nothing was handed in"

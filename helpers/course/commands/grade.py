@@ -21,6 +21,7 @@ from helpers.course.receipts import Receipt
 from helpers.course.results import Result, basis, standings
 from helpers.course.status import Status, Ungradable
 from helpers.course.upgrade import open_records
+from helpers.course.withdrawal import withdraw
 
 MAX_WORKERS = 8
 ROUTINE = (Status.GRADED, Status.NEEDS_MARKING, Status.MISSING)
@@ -33,12 +34,18 @@ def grade(
     *,
     sandboxed: bool = True,
     again: bool = False,
+    wrong_file: tuple[str, str] | None = None,
 ) -> Iterator[str]:
-    """Take in `path`, and grade whatever lacks a current result. Yields what to tell the user."""
+    """Take in `path`, and grade whatever lacks a current result. Yields what to tell the user.
+
+    `wrong_file` is a student's id and the name of a file to withdraw from them first.
+    """
     editions = course.released(assignment)
     key, students = editions[-1], course.roster.students
     launch = _launcher(course, assignment, path, sandboxed)
     with open_records(course, editions) as gradebook:
+        if wrong_file:
+            yield from withdraw(course, assignment, *wrong_file)
         if path:
             yield from take_in(course, editions, path)
         elif unfinished(course, assignment).exists() or not (course.root / "submitted").exists():

@@ -41,8 +41,8 @@ class Claim:
 
 
 class Directory:
-    def __init__(self, roster: Roster) -> None:
-        self.platform = roster.platform
+    def __init__(self, roster: Roster, assignment: str = "") -> None:
+        self.platform, self.assignment = roster.platform, squash(assignment)
         self.index: dict[tuple[str, str], list[Student]] = defaultdict(list)
         for student in roster.students:
             entries = {("id", plain_id(student.id)), ("id", plain_id(student.folder))}
@@ -72,7 +72,7 @@ class Directory:
             claim = self._canvas(canvas)
             if named and self.platform != "canvas" and named != claim.student:
                 return Claim(named, path.name)
-            return claim
+            return self._by_any_id(path) if self._is_home_made(canvas, claim) else claim
         if self.platform == "canvas" and path.name.startswith("anon_"):
             return Claim(
                 None, path.name, "Canvas has hidden whose it is: turn off anonymous grading"
@@ -109,6 +109,13 @@ class Directory:
             return replace(claim, refusal=_group_work(name["name"]))
         return claim
 
+    def _is_home_made(self, name: re.Match[str], claim: Claim) -> bool:
+        """True for a name such as hw1_1042_2027_final, which only has the shape of Canvas's."""
+        if self.assignment and self.assignment in map(squash, name["name"].split("_")):
+            return True
+        is_dated = DATES.fullmatch(name["attachment"] or "")
+        return bool(is_dated and claim.refusal) and self.platform != "canvas"
+
     def _moodle(self, folder: re.Match[str], file: str) -> Claim:
         name, user = folder["name"], folder["user"] or ""
         student = self._only(("platform", user)) if self.platform == "moodle" else None
@@ -131,7 +138,8 @@ class Directory:
         found = self._named_in([*fields, *(w for w in words if re.search(r"[\d@]", w))])
         if len(found) > 1:
             ids = " and ".join(student.id for student in found)
-            return Claim(None, path.name, _group_work(ids))
+            doubt = f"its name holds the ids {ids}, so it could be either's, or group work"
+            return Claim(None, path.name, doubt)
         return Claim(found[0] if found else None, path.name)
 
     def _named_in(self, texts: Iterable[str]) -> list[Student]:

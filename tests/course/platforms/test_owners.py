@@ -29,6 +29,14 @@ MOODLE = (
         (PLAIN, "hw1_jdoe_2027_01_05.ipynb", "jdoe"),
         (PLAIN, "doejo_55_204060_hw1.ipynb", None),
         (PLAIN, "10/hw1.ipynb", "10"),
+        (PLAIN, "hw1_204060_2026_final.ipynb", "204060"),
+        (PLAIN, "HW1_204060_2_final.ipynb", "204060"),
+        (PLAIN, "margins_204060_2026_final.ipynb", "204060"),
+        (PLAIN, "hw1_204060_2027_final.ipynb", None),
+        ("id\n1042\n2027\n", "hw1_1042_2027_final.ipynb", None),
+        (PLAIN, "204060/hw1_204060_2027_final.ipynb", "204060"),
+        (PLAIN, "doejo_204060_7001_hw1.ipynb", None),
+        (CANVAS, "hw1group3_11_2027_a.ipynb", None),
         ("OrgDefinedId,Username\n#1234,#jdoe\n", "1-2 - jdoe - Jan 4/a.ipynb", "jdoe"),
         (CANVAS, "núñezlizoëm_11_1_a.ipynb", "zn"),
         (CANVAS, "nunezlizoe_LATE_11_1_a_2_3.ipynb", "zn"),
@@ -43,5 +51,5 @@ MOODLE = (
 )
 def test_a_file_goes_to_its_own_student_or_to_nobody(tmp_path, roster, path, owner):
     (tmp_path / "class.csv").write_text(roster, encoding="utf-8")
-    claim = Directory(read_roster(tmp_path / "class.csv")).claim(PurePosixPath(path))
+    claim = Directory(read_roster(tmp_path / "class.csv"), "hw1").claim(PurePosixPath(path))
     assert (claim.student.id if claim.student and not claim.refusal else None) == owner
