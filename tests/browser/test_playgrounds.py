@@ -1,6 +1,6 @@
 import json
 import re
-from urllib.parse import unquote
+from urllib.parse import quote, unquote
 
 import numpy as np
 import pytest
@@ -126,6 +126,48 @@ def test_the_line_follows_a_finger_and_keeps_its_points(visit):
     for _ in range(11):
         figure.get_by_role("button", name="Remove").tap()
     expect(figure.locator("[data-point]")).to_have_count(1)
+
+
+def test_the_readers_points_outlast_a_shared_link_a_broken_one_and_a_reset(visit):
+    page = visit("book/03-sharper-bound")
+    figure, point = page.locator("figure.playground"), page.locator("[data-point]")
+    link = f"{page.url}#line-playground={quote(json.dumps(LinePlayground([0.1, 0.2]).state))}"
+
+    def press(name):
+        figure.get_by_role("button", name=name, exact=True).click()
+
+    def stored():
+        expect(figure.locator("output")).not_to_have_attribute("aria-busy", "true")
+        (entry,) = json.loads(page.evaluate("marginBook.work.export()"))["entries"].values()
+        return json.loads(entry["text"])
+
+    start(figure)
+    press("Remove")
+    mine = stored()
+    page.goto(link)
+    expect(point).to_have_count(2)
+    point.first.press("ArrowRight")
+    assert stored() == mine
+    page.wait_for_url(re.compile(r"0\.12"))
+    page.reload()
+    assert state(start(figure))["points"] == [[0.12], [0.2]]
+    assert violations(page) == []
+    press("Reset")
+    press("Back to mine")
+    expect(point).to_have_count(9)
+    assert (stored(), "#" in page.url) == (mine, False)
+
+    page.goto(link[:-9])
+    expect(figure.locator("[role=status]")).to_contain_text("These are your own")
+    press("Reset")
+    expect(point).to_have_count(10)
+    press("Undo")
+    assert stored() == mine
+
+    page.goto(link)
+    press("Replace mine with these")
+    assert (stored()["points"], "#" in page.url) == ([[0.1], [0.2]], False)
+    assert page.faults == []
 
 
 def test_a_second_tab_follows_a_drag_and_writes_nothing_back(visit):

@@ -49,21 +49,23 @@ export async function play(figure, { draw, state, onDrawn = () => {}, buttons = 
   state = structuredClone(state ?? setup.state);
   let picture = await draw(state);
   let chosen = 0;
-  let grip, isDrawing, isStale, isGiven;
+  let givens = 0; // how many states have come from outside
+  let grip, isDrawing, isStale, isGiven, beforeReset;
 
   /** Draws the latest state. Those that come and go while Python is busy are never drawn. */
-  async function redraw({ given = false } = {}) {
+  async function redraw({ given = false, replaced } = {}) {
+    [isStale, isGiven, beforeReset] = [true, given, replaced];
+    givens += given;
     showState();
-    [isStale, isGiven] = [true, given];
     if (isDrawing) return;
     isDrawing = readout.ariaBusy = true;
     while (isStale) {
       isStale = false;
-      const [drawn, wasGiven] = [structuredClone(state), isGiven];
+      const [drawn, wasGiven, turn] = [structuredClone(state), isGiven, givens];
       try {
         picture = await draw(drawn);
         showPicture();
-        if (!wasGiven) onDrawn(drawn);
+        if (!wasGiven && turn === givens) onDrawn(drawn);
       } catch (error) {
         status.textContent = error.message;
       }
@@ -87,6 +89,7 @@ export async function play(figure, { draw, state, onDrawn = () => {}, buttons = 
     });
     if (hadFocus) handles[chosen].focus({ preventScroll: true });
     for (const [name, set] of Object.entries(setters)) set(state[name]);
+    reset.textContent = beforeReset ? "Undo" : "Reset";
     detail.textContent = picture.names[chosen] ?? "";
   }
 
@@ -143,7 +146,7 @@ export async function play(figure, { draw, state, onDrawn = () => {}, buttons = 
   }
 
   function show(other, options) {
-    state = structuredClone(other ?? setup.state);
+    state = structuredClone(other);
     return redraw(options);
   }
 
@@ -211,10 +214,13 @@ export async function play(figure, { draw, state, onDrawn = () => {}, buttons = 
     Add: () => add(state.points[chosen].map((value) => value + (value < 0 ? 4 : -4) * step)),
     ...(labelled && { Flip: flip }),
     Remove: remove,
-    Reset: () => show(),
-    ...buttons,
   };
-  const tools = element("div", { className: "tools" }, ...Object.entries(actions).map(button));
+  const reset = button([
+    "Reset",
+    () => (beforeReset ? show(beforeReset) : show(setup.state, { replaced: state })),
+  ]);
+  const [edits, extras] = [actions, buttons].map((some) => Object.entries(some).map(button));
+  const tools = element("div", { className: "tools" }, ...edits, reset, ...extras);
   figure.querySelector("button.start").replaceWith(tools, ...labels);
   readout.after(detail);
   figure.append(element("p", { className: "help" }, HELP, labelled ? FLIP_HELP : ""));
