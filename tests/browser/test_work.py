@@ -105,10 +105,21 @@ def test_version_1_imports_and_later_work_stands(visit):
         (json.dumps(VERSION_1 | {"entries": {"a": {"text": 1}}}), "“a” lacks its text"),
         (json.dumps(VERSION_1)[:-20], "edited or cut short"),
         (json.dumps(VERSION_1 | {"version": 2}), "later edition"),
-        (json.dumps(VERSION_1), "your later work here was kept"),
+        (json.dumps(VERSION_1), "your work here was kept"),
     ]:
         expect(import_file(dialog, text)).to_contain_text(words)
     expect(cell).to_contain_text("# later")
+
+
+def test_an_import_never_prefers_an_empty_entry_to_work(visit):
+    page = visit("book/01-margins")
+    dialog, cell = page.locator("dialog.your-work"), page.locator("#cell-write_exp_loss")
+    cell.get_by_role("button", name="Reset").click()
+    page.wait_for_function("marginBook.work.export().includes('write_exp_loss')")
+    expect(import_file(open_work(page), json.dumps(VERSION_1))).to_have_text("Imported 2 entries.")
+    empty = {"book/01-margins#cell-write_exp_loss": {"text": "", "saved": 1_800_000_000_000}}
+    expect(import_file(dialog, json.dumps(VERSION_1 | {"entries": empty}))).to_contain_text("kept")
+    expect(cell).to_contain_text("# mine")
 
 
 def test_a_full_store_is_reported_and_answers_are_still_checked(visit):

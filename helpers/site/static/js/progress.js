@@ -51,7 +51,7 @@ marginBook.dom.load(marginBook.dom.url("_static/exercises.js")).then((chapters) 
     const [file] = picker.files;
     try {
       const { taken, passed } = work.import(file.size < 20e6 ? await file.text() : "");
-      const kept = passed ? ` For ${passed} more, your later work here was kept.` : "";
+      const kept = passed ? ` For ${passed} more, your work here was kept.` : "";
       status.textContent = `Imported ${taken} ${taken === 1 ? "entry" : "entries"}.${kept}`;
     } catch (error) {
       status.textContent = error.message;

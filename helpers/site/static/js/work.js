@@ -10,6 +10,8 @@
 
   const here = (key) => `${DOCUMENTATION_OPTIONS.pagename}#${key}`;
   const isEntry = (entry) => typeof entry?.text === "string" && Number.isFinite(entry.saved);
+  /** Work outranks an empty entry, which a mere Run or Reset leaves. Otherwise the later does. */
+  const outranks = (a, b) => (!a.text === !b.text ? a.saved >= b.saved : !b.text);
   const announce = () => listeners.forEach((listener) => listener());
 
   function refuse(reason) {
@@ -67,7 +69,7 @@
       return JSON.stringify({ format: FORMAT, version: VERSION, entries }, null, 1);
     },
 
-    /** Merges an export. Of two entries the later stands. Returns the counts taken and passed. */
+    /** Merges an export. Returns the counts taken and passed. */
     import(text) {
       let file;
       try {
@@ -85,11 +87,11 @@
       try {
         for (const [name, entry] of entries) {
           const mine = read(name);
-          const isLater = !mine || entry.saved >= mine.saved;
-          if (!write(name, isLater ? entry : { ...mine, solved: entry.solved })) {
+          const isTaken = !mine || outranks(entry, mine);
+          if (!write(name, isTaken ? entry : { ...mine, solved: entry.solved })) {
             throw Error("This browser has no room for all of that file.");
           }
-          taken += isLater;
+          taken += isTaken;
         }
       } finally {
         restoreAll();
