@@ -5,6 +5,7 @@ from dataclasses import asdict
 from functools import lru_cache
 from typing import Any
 
+from helpers.report.auditing import report_html
 from helpers.report.scores_file import MISSING, Choices, ScoresFile
 
 MAX_BYTES = 30_000_000
@@ -32,4 +33,5 @@ def audit_text(text: str, choices: Mapping[str, Any], held_out: bool) -> dict[st
         report = file.audit(made, held_out=held_out)
     except ValueError as error:
         return {**menus, "problem": str(error)}
-    return {**menus, "rows": len(file.lines), "report": report._repr_html_()}
+    html = report_html(report, "tick “Held out” above")
+    return {**menus, "rows": len(file.lines), "report": html}

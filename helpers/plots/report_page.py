@@ -6,7 +6,7 @@ from helpers._core.live import image_html
 from helpers.plots import reports
 from helpers.plots.display import PIXELS, png
 from helpers.plots.style import new_panels, styled
-from helpers.report import MarginReport
+from helpers.report.auditing import MarginReport, report_html
 
 ALT = "The share of margins at or below each threshold, under the four bounds of the last table."
 PAGE = """\
@@ -40,6 +40,6 @@ def report_page(report: MarginReport, title: str, introduction: str) -> str:
     return PAGE.format(
         title=escape(title),
         introduction=escape(introduction),
-        report=report._repr_html_(),
+        report=report_html(report, "--held-out"),
         picture=image_html(png(figure), ALT, PIXELS),
     )

@@ -45,8 +45,8 @@ def warnings(found: Errors, model: str = "the model") -> Iterator[Alert]:
             yield Alert(f"Warning: {model} {verb} {_named(chosen)}, the label of {rows}.")
 
 
-def scope(found: Errors) -> str:
-    """What the errors say about new rows."""
+def scope(found: Errors, control: str) -> str:
+    """What the errors say about new rows. `control` is how a reader declares them held out."""
     if found.out_of_fold:
         return (
             "Each row was scored by a fit that had not seen it, so the least margins are the first "
@@ -56,7 +56,7 @@ def scope(found: Errors) -> str:
     if (limit := found.error_limit) is None:
         return (
             "These figures describe these rows only, not new data. If the rows played no part in "
-            "fitting or choosing the model, declare them held out (held_out=True) to get a limit "
+            f"fitting or choosing the model, declare them held out ({control}) to get a limit "
             "for the population."
         )
     return (

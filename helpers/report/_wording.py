@@ -24,12 +24,12 @@ PERCENTILES = {"least": 0, "5%": 5, "25%": 25, "median": 50, "75%": 75, "95%": 9
 SHOWN = 15  # thresholds kept at each end of a long table
 
 
-def describe(report: Findings) -> list[Block]:
+def describe(report: Findings, held_out_control: str = "held_out=True") -> list[Block]:
     """The whole report, in reading order: what to act on first, and then the bounds."""
     return [
         words.headline(report),
         *words.warnings(report),
-        words.scope(report),
+        words.scope(report, held_out_control),
         *words.class_table(report),
         *_worst_rows(report),
         *_distribution(report),

@@ -106,6 +106,11 @@ class MarginReport(Findings):
         return as_html(describe(self))
 
 
+def report_html(report: MarginReport, held_out_control: str) -> str:
+    """The report for a reader who declares rows held out by something other than an argument."""
+    return as_html(describe(report, held_out_control))
+
+
 def audit(
     margins: ArrayLike,
     *,

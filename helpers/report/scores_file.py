@@ -10,6 +10,7 @@ from itertools import zip_longest
 from typing import Any, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from helpers._core.checks import Floats
 from helpers._core.tables import read_table
@@ -118,11 +119,14 @@ class ScoresFile:
         return choices
 
     def margins(self, choices: Choices) -> Floats:
-        """The signed margins, or a ValueError that names the fault or the choice still to make."""
+        """The signed margins, which know their labels and their lines in the file.
+
+        A ValueError names the fault, or the choice still to make.
+        """
         if choices.labels is None or choices.scores is None or choices.labels == choices.scores:
             raise ValueError("Choose the column of true labels, and another of scores.")
         scores = read_numbers(self.columns[choices.scores], self.lines)
-        is_positive = self._is_positive(choices.labels, choices.positive)
+        labels, is_positive = self._read_labels(choices.labels, choices.positive)
         if choices.probabilities is None:
             raise ValueError(
                 f"The scores run from {scores.min():g} to {scores.max():g}. Say whether they are "
@@ -131,18 +135,16 @@ class ScoresFile:
         if choices.probabilities and (outside := (scores < 0) | (scores > 1)).any():
             k = int(outside.argmax())
             raise ValueError(f"Line {self.lines[k]}: {scores[k]:g} is no probability, from 0 to 1.")
-        return signed_margins(is_positive, scores, probabilities=choices.probabilities)
+        margins = signed_margins(is_positive, scores, probabilities=choices.probabilities)
+        origin = Origin(labels=labels, index=np.array(self.lines), index_name="line")
+        return with_origin(margins, origin)
 
     def audit(self, choices: Choices, **options: Any) -> MarginReport:
         """The audit of `margins`, by class, with each row named by its line in the file."""
-        margins = self.margins(choices)
-        assert choices.labels is not None
-        cells = self.columns[choices.labels]
-        spelling = {cell: _label(cell) for cell in set(cells)}
-        named = with_origin(margins, Origin(index=np.array(self.lines), index_name="line"))
-        return audit(named, labels=np.array([spelling[c] for c in cells], object), **options)
+        return audit(self.margins(choices), **options)
 
-    def _is_positive(self, column: int, positive: str | None) -> list[bool]:
+    def _read_labels(self, column: int, positive: str | None) -> tuple[NDArray[Any], NDArray[Any]]:
+        """Each row's label in its one spelling, and whether that is the positive one."""
         cells = self.columns[column]
         labels: dict[str, str] = {}
         for cell in dict.fromkeys(cells):
@@ -159,8 +161,8 @@ class ScoresFile:
         if positive is None or (len(classes) == 2 and _label(positive) not in classes):
             named = " or ".join(f"“{label:.40}”" for label in classes)
             raise ValueError(f"Say which label a high score stands for: {named}.")
-        signs = {cell: label == _label(positive) for cell, label in labels.items()}
-        return [signs[cell] for cell in cells]
+        spelt = np.array([labels[cell] for cell in cells], object)
+        return spelt, spelt == _label(positive)
 
     def _are_probabilities(self, column: int) -> bool | None:
         if re.search("(?<!log)(?<!log.)prob", self._heading(column)):

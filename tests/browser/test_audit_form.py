@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 from helpers import audit
 from helpers.page.audit_form import MAX_BYTES
 from helpers.report._named_margins import Origin, with_origin
+from helpers.report.auditing import report_html
 from tests.browser.reading import PHONE, violations
 
 DROP = """(form, [text, repeats]) => {
@@ -23,7 +24,7 @@ def test_a_reader_pastes_chooses_and_drops_and_nothing_leaves_the_browser(visit)
     def assert_reports(margins, labels, **options):
         lines = Origin(index=np.arange(len(labels)) + 2, index_name="line")
         found = audit(with_origin(np.array(margins), lines), labels=labels, **options)
-        expected = page.evaluate(TEXT_OF, found._repr_html_())
+        expected = page.evaluate(TEXT_OF, report_html(found, "tick “Held out” above"))
         expect(report).to_contain_text(expected)
 
     form.evaluate(DROP, ["1,1\n", MAX_BYTES // 4 + 1])

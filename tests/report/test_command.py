@@ -36,6 +36,7 @@ def test_it_writes_one_page_that_names_the_worst_lines(run):
     assert [row.th.text for row in worst.select("tbody tr")] == ["3", "5"]
     assert page().img["src"].startswith("data:image/png")
     assert "uniform band" not in page().text
+    assert "declare them held out (--held-out)" in page().text
 
 
 def test_held_out_rows_get_the_exact_limit(run):
