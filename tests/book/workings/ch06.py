@@ -11,8 +11,8 @@ def the_maximal_margin_classifier(X, clean, strayed):
 
 
 def what_a_slack_says():
-    margins = np.array([0.4, -0.2, 1.1])
-    yield says("margins @, @, @ have slacks @, @, @", margins, np.maximum(0, 1 - margins))
+    for margin in 0.7, -0.5:
+        yield says("the margin @ has the slack @", margin, max(0, 1 - margin))
 
 
 def the_six_points_by_hand(u, u0, distance, slack):
