@@ -5,6 +5,8 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
+import numpy.ma  # noqa: F401  (np.unique imports it, which would delay the first cell to call that)
+
 from helpers.page.audit_form import audit_text
 from helpers.page.cells import run_cell
 from helpers.playgrounds import KINDS

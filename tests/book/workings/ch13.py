@@ -67,7 +67,7 @@ def where_the_theorem_fails(images, digits, learned, vote, memorised):
     yield helpers.vote_bound(np.tile(learned.margins, 100), 2050).value, _allowance(0, 1000)
     yield helpers.vote_bound(np.ones_like(learned.margins), 1).value
     patterns = np.array(list(product([-1, 1], repeat=3)))
-    predicted = vote.predict(np.pad(patterns, ((0, 0), (0, 47))))
+    predicted = vote.predict(np.pad(patterns, ((0, 0), (0, 7))))
     assert np.array_equal(predicted, np.sign(patterns.sum(axis=1)))
 
 

@@ -27,29 +27,34 @@ def the_method(shares):
     assert shares(np.array([1e4, 1e4])).tolist() == [0.5, 0.5]
 
 
-def three_points_by_hand(Z, fast, slow, shares, least_margin):
+def three_points_by_hand(Z, fast, plain, descend, shares, least_margin):
     best = np.array([0.2, 0.8, 0])
     assert np.isclose(_widest(Z).half_width, GAMMA)
     yield GAMMA, Z @ [1, 2], best @ Z
     margins = Z @ fast[1]
     yield fast[1], margins, np.linalg.norm(fast[1]), least_margin(Z, fast[1])
     yield np.exp(-margins), shares(margins), shares(margins) @ Z, fast[2], least_margin(Z, fast[2])
-    assert least_margin(Z, slow[100_000]) < least_margin(Z, fast[100])
+    last = descend(Z, 100_000, plain)[-1]
+    yield (
+        given(100_000),
+        says("only @ and its margin @", round(np.linalg.norm(last)), least_margin(Z, last)),
+    )
+    assert least_margin(Z, last) < least_margin(Z, fast[100])
     beta, updates = np.zeros(2), 0
     while (Z @ beta).min() <= 0:
         beta, updates = beta + Z[np.argmax(Z @ beta <= 0)], updates + 1
     yield says("That is @ updates", updates), beta, least_margin(Z, beta), 1 / GAMMA**2
 
 
-def the_theorem(Z, fast, slow, shares, descend, least_margin):
+def the_theorem(Z, long_fast, long_slow, shares, descend, least_margin):
     yield given(2018)
     yield says(
         "promises @ after 10 steps, @ after 100 and @",
         _promise(3, GAMMA, 1, np.array([10, 100, 1000])),
     )
-    earlier, later = (GAMMA - least_margin(Z, slow[steps]) for steps in (300, 300**2))
+    earlier, later = (GAMMA - least_margin(Z, long_slow[steps]) for steps in (300, 300**2))
     assert 0.3 < later / earlier < 0.6
-    earlier, later = (GAMMA - least_margin(Z, fast[steps]) for steps in (10**4, 10**5))
+    earlier, later = (GAMMA - least_margin(Z, long_fast[steps]) for steps in (10**4, 10**5))
     assert 9.9 < earlier / later < 10.1
     for rows in _separable_problems():
         gamma = _widest(rows).half_width
