@@ -24,11 +24,13 @@ _BOX = re.compile(
 _FOLD = re.compile(
     r"^<details>\s*<summary>(.*?)</summary>$(.*?)^</details>$", re.MULTILINE | re.DOTALL
 )
+_EXERCISE_TITLE = re.compile(r"^#+ Exercise (\d+)\.(\d+)", re.MULTILINE)
+_EXERCISE_CITED = re.compile(r"(?<!# )(?<!\[)Exercise (\d+)\.(\d+)")
 _COLAB = re.compile(r'\Aimport sys\n\nif "google\.colab".*\n(?: .*\n)+\n')
 
 
 def to_myst(markdown: str) -> str:
-    """Quotes with a bold title become coloured boxes, and `<details>` become dropdowns.
+    """Quotes with a bold title become boxes, `<details>` dropdowns, and cited exercises links.
 
     >>> print(to_myst("> **Lemma (signs)**\\n>\\n> A square is never negative."))
     :::{admonition} Lemma (signs)
@@ -36,6 +38,10 @@ def to_myst(markdown: str) -> str:
     <BLANKLINE>
     A square is never negative.
     :::
+    >>> print(to_myst("### Exercise 2.1: signs\\nUse Exercise 1.6."))
+    (exercise-2-1)=
+    ### Exercise 2.1: signs
+    Use [Exercise 1.6](#exercise-1-6).
     """
 
     def box(quote: re.Match[str]) -> str:
@@ -46,6 +52,8 @@ def to_myst(markdown: str) -> str:
         )
 
     markdown = _FOLD.sub(r"::::{dropdown} \1\2::::", _BOX.sub(box, markdown))
+    markdown = _EXERCISE_TITLE.sub(r"(exercise-\1-\2)=\n\g<0>", markdown)
+    markdown = _EXERCISE_CITED.sub(r"[\g<0>](#exercise-\1-\2)", markdown)
     # Sphinx finds a name on any page, and warns of one that is missing.
     markdown = REFERENCE.sub(r"[\g<text>](#\g<name>)", markdown)
     return re.sub(f"(?P<indent> *){FORMULA.pattern}", _numbered_formula, markdown)
