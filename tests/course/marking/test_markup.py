@@ -60,6 +60,15 @@ def test_a_macro_lasts_through_its_own_document_only():
 
 
 @pytest.mark.parametrize(
+    "definition",
+    [r"\def\op{s}", r"\let\op=s", r"\renewcommand{\op}{s}", r"\DeclareMathOperator{\op}{s}"],
+)
+def test_a_formula_that_was_set_before_still_obeys_a_macro(definition):
+    pages = [render(f"{before} $\\op$") for before in ("", f"${definition}$", "")]
+    assert ['fill="red"' in page for page in pages] == [True, False, True]
+
+
+@pytest.mark.parametrize(
     ("source", "shown"),
     [
         (r"$\frac{1}{$", r"\frac{1}{"),
