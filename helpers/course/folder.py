@@ -121,8 +121,9 @@ class Course:
         """While this folder holds its copy, a file is not taken in for the student again."""
         return self.records(assignment) / "withdrawn" / student.folder / digest
 
-    def work(self, student: Student, assignment: str, fingerprint: str) -> Path:
-        return self.records(assignment) / "work" / student.folder / f"{fingerprint}.json"
+    def work(self, student: Student, assignment: str, name: str, fingerprint: str) -> Path:
+        """By question too: one cell may be the answer to one, and lie elsewhere for another."""
+        return self.records(assignment) / "work" / student.folder / f"{fingerprint}.{name}.json"
 
     @contextmanager
     def lock(self, assignment: str) -> Iterator[None]:

@@ -43,9 +43,8 @@ class Pages:
 
     def feedback(self, standing: Standing) -> str:
         def work(line: Line) -> Work:
-            return Work.load(
-                self.course.work(standing.student, self.key.assignment, line.mark.seen)
-            )
+            student, assignment = standing.student, self.key.assignment
+            return Work.load(self.course.work(student, assignment, line.item.name, line.mark.seen))
 
         return self.templates.get_template("feedback.html").render(standing=standing, work=work)
 

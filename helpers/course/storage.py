@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-FORMAT = 2
+FORMAT = 3
 
 
 def check_format(data: Mapping[str, Any], what: object, newest: int = FORMAT) -> None:

@@ -1,4 +1,4 @@
-"""Brings an assignment's records from format 1 to format 2, a student at a time."""
+"""Brings an assignment's records from format 1 to today's, a student at a time."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -75,7 +75,7 @@ def _result(course: Course, editions: list[Key], student: Student, old: dict[str
             for item in key.items:
                 mark, work = marks[item.name], gather(item, key, layout)
                 marks[item.name] = replace(mark, seen=work.fingerprint(mark.score, mark.answer))
-                work.save(course.work(student, key.assignment, marks[item.name].seen))
+                work.save(course.work(student, key.assignment, item.name, marks[item.name].seen))
     return result
 
 

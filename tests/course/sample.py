@@ -5,7 +5,9 @@ import copy
 import csv
 import io
 import json
+import shutil
 import zipfile
+from pathlib import Path
 
 from nbformat import v4
 from PIL import Image
@@ -142,6 +144,14 @@ def photo(width, source="![image.png](attachment:image.png)", name="image.png"):
 def plot(width, source="import matplotlib.pyplot as plt\nplt.plot([0, 1])"):
     output = v4.new_output("display_data", {"image/png": png(width)})
     return v4.new_code_cell(source, outputs=[output], execution_count=1)
+
+
+def stored_course(name, folder):
+    """Its code and notebooks are stored under another ending, so that no tool rewrites them."""
+    root = shutil.copytree(Path(__file__).with_name(name), folder / "course")
+    for path in list(root.rglob("*.stored")):
+        path.rename(path.with_suffix(""))
+    return Course.find(root)
 
 
 def with_roster(course, text):

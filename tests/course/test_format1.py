@@ -15,7 +15,15 @@ from helpers.course.commands.init import init
 from helpers.course.commands.release import release
 from helpers.course.folder import Course
 from helpers.course.results import Result
-from tests.course.sample import edit, give_mark, open_answer, read_csv, set_points, zipped
+from tests.course.sample import (
+    edit,
+    give_mark,
+    open_answer,
+    read_csv,
+    set_points,
+    stored_course,
+    zipped,
+)
 
 HERE = Path(__file__).parent
 STORED = read_csv(HERE / "format1-marked/export/hw1/grades.csv")
@@ -23,11 +31,7 @@ STORED = read_csv(HERE / "format1-marked/export/hw1/grades.csv")
 
 @pytest.fixture
 def course(tmp_path):
-    """Its code and notebooks are stored under another ending, so that no tool rewrites them."""
-    root = shutil.copytree(HERE / "format1-marked", tmp_path / "course")
-    for path in list(root.rglob("*.stored")):
-        path.rename(path.with_suffix(""))
-    return Course.find(root)
+    return stored_course("format1-marked", tmp_path)
 
 
 def exported(course):
@@ -102,7 +106,7 @@ def test_marks_that_it_held_above_the_points_now_wait(course):
 
 
 def test_a_later_format_is_refused(course):
-    edit(course.root / "records/hw1/results/0041.json", '"format": 1', '"format": 3')
+    edit(course.root / "records/hw1/results/0041.json", '"format": 1', '"format": 4')
     with pytest.raises(ValueError, match="upgrade margin-book"):
         exported(course)
 

@@ -142,5 +142,5 @@ def _result(
     if new := sorted({i.name for i in key.items} - {i.name for i in theirs.items}):
         flags = [*flags, f"done on edition {theirs.edition}, which lacks {', '.join(new)}"]
     for name, work in verdicts.works.items():
-        work.save(course.work(student, key.assignment, verdicts.marks[name].seen))
+        work.save(course.work(student, key.assignment, name, verdicts.marks[name].seen))
     return replace(result, marks=verdicts.marks, flags=flags)

@@ -87,8 +87,9 @@ class Desk:
             "statement": render(mark.statement),
             "verdict": {"answer": mark.answer, "mistake": mark.mistake, "advice": mark.advice},
             "cause": mark.cause,
-            "work": self._work(student, mark.seen),
-            "earlier": self._work(student, earlier) if earlier != UNKNOWN else None,
+            "right": self._right_answer(line),
+            "work": self._work(student, name, mark.seen),
+            "earlier": self._work(student, name, earlier) if earlier != UNKNOWN else None,
         }
 
     def whole_notebook(self, alias: str) -> dict[str, Any]:
@@ -141,8 +142,16 @@ class Desk:
                 return student, line
         raise Refused(f"this answer cannot be marked now ({found.summary})")
 
-    def _work(self, student: Student, fingerprint: str) -> dict[str, Any]:
-        work = Work.load(self.course.work(student, self.assignment, fingerprint))
+    def _right_answer(self, line: Line) -> str:
+        """For the numbers that this student was set; empty unless the question asks for one."""
+        items = (
+            i for key in reversed(self.editions) for i in key.items if i.name == line.item.name
+        )
+        variants = (v for item in items for v in item.variants if v["text"] == line.mark.statement)
+        return next((f"{sum(v['outcomes'][0][:2]) / 2:.10g}" for v in variants), "")
+
+    def _work(self, student: Student, name: str, fingerprint: str) -> dict[str, Any]:
+        work = Work.load(self.course.work(student, self.assignment, name, fingerprint))
         return {
             "points": work.points,
             "html": render_cells(work.cells),

@@ -58,7 +58,8 @@ class Work:
 
     @classmethod
     def load(cls, path: Path) -> "Work":
-        data = storage.load(path)
+        in_format_2 = path.with_stem(path.name.partition(".")[0])
+        data = storage.load(path if path.exists() else in_format_2)
         for cell in (*data["cells"], *data["elsewhere"]):
             cell["outputs"] = tuple(Output(*output) for output in cell["outputs"])
         cells, elsewhere = ([Cell(**c) for c in data[part]] for part in ("cells", "elsewhere"))

@@ -194,7 +194,7 @@ def test_init_explains_a_copy_without_the_assignments(tmp_path):
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ("format = 2", "format = 3", "upgrade margin-book"),
+        ("format = 3", "format = 4", "upgrade margin-book"),
         ("seconds = 20", "second = 20", "no setting 'second'"),
         ("seconds = 20", "seconds = 'long'", "`seconds` must be a number"),
         ("https://", "", "must start with https://"),

@@ -1,5 +1,7 @@
 """A hand mark belongs to exactly what the marker saw."""
 
+import re
+
 import pytest
 from nbformat import v4
 from nbgrader.api import Gradebook
@@ -73,7 +75,7 @@ def test_a_mark_waits_while_the_work_is_not_what_was_marked(course, blank, grade
 @pytest.fixture
 def two_proofs(course):
     """A handout that ends in a second proof, as the shipped ones do."""
-    second = cell("markdown", "SECRET", "second_proof", grade=True, solution=True, points=4)
+    second = cell("markdown", "SECRET", "second_proof", grade=True, solution=True, points=10)
     edit_source(course, lambda notebook: ending_in(notebook, second))
     list(release(course, "hw1"))
     return handout(course)
@@ -114,6 +116,14 @@ def test_a_blank_proof_waits_if_its_text_may_be_anywhere_else(course, two_proofs
     assert [row["proof"] for row in grades().values()] == ["", "", "", "0"]
     for student in ("007", "ab2", "c3"):
         assert text in open_answer(course, student)[2]["work"]["elsewhere"]
+    assert text in open_answer(course, "007", "second_proof")[2]["work"]["html"]
+
+
+def test_the_marker_sees_the_right_answer_for_the_students_own_numbers(course, blank, take):
+    take({"c3/a.ipynb": solved(blank, "c3", first="first = 'a lot'")})
+    answer = open_answer(course, "c3", "first")[2]
+    a, b = map(int, re.search(r"(\d+) by (\d+)", answer["statement"]).groups())
+    assert answer["right"] == str(a * b)
 
 
 def test_a_blank_number_waits_if_there_is_text_at_no_question(course, blank, grades, take):

@@ -124,6 +124,7 @@ def test_a_slip_at_the_mark_box_changes_nothing(page, grades):
 def test_an_automatic_mark_is_overruled_and_restored(page, grades):
     page.select_option("#question", label="About share")
     expect(page.locator("#verdict")).to_contain_text("The grader gave 2 out of 2")
+    expect(page.locator("#verdict")).to_contain_text("The right answer is 0.3333333333.")
     press(page, "0")
     saved(page)
     assert grades()["007"]["share"] == "0"
@@ -216,7 +217,7 @@ def test_a_stale_mark_is_refused_and_the_marker_chooses(page, other, course, cho
     press(page, "1")
     saved(page)
     press(other, "f")
-    expect(other.locator("#alarm")).to_contain_text("Stored now: 4. You had entered 10.")
+    expect(other.locator("#alarm")).to_contain_text("Stored now: 4 You had entered: 10")
     other.reload()
     expect(other.locator("#score")).to_have_value("4")
     assert stored(course) == (4, "")
@@ -234,7 +235,7 @@ def test_the_rest_of_a_stale_comment_gives_no_mark(page, other, course):
     press(other, "c", "O")
     expect(other.locator("#comment")).to_have_value("Mine")
     press(other, "f")
-    expect(other.locator("#alarm")).to_contain_text("Stored now: “Mine”. You had entered “O”.")
+    expect(other.locator("#alarm")).to_contain_text("Stored now: “Mine” You had entered: “O”")
     assert stored(course) == (None, "Mine")
 
 
@@ -244,7 +245,7 @@ def test_two_tabs_lose_nothing_while_the_server_is_down(page, other, server, cou
     press(other, "2")
     server.start()
     for tab in (page, other):
-        expect(tab.locator("#alarm")).to_contain_text("Stored now: 4. You had entered 6.")
+        expect(tab.locator("#alarm")).to_contain_text("Stored now: 4 You had entered: 6")
     assert stored(course) == (4, "")
 
 
@@ -255,6 +256,17 @@ def test_a_second_tab_undoes_nothing_of_the_first(page, other, course, keys):
         saved(tab)
     mark = open_answer(course, "007")[2]["mark"]
     assert (mark["score"], len(mark["ticks"]), mark["comment"]) == (4, 1, "A")
+
+
+def test_the_comment_on_an_earlier_answer_is_offered_again(page, course, blank, take):
+    give_mark(course, "007", 4, comment="Half.")
+    take({"007/a.ipynb": solved(blank, "007", proof="New. By 007.")})
+    page.reload()
+    at(page, "007")
+    press(page, "2")
+    page.locator("#reuse").get_by_text("Half.").click()
+    saved(page)
+    assert stored(course) == (6, "Half.")
 
 
 def test_a_comment_does_not_settle_a_mark_that_waits(page, course, blank, take, grades):

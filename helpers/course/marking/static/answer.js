@@ -8,7 +8,8 @@ export function drawAnswer(question, student, answer, anonymous) {
   const view = (version) => drawWork(version, question, student.alias, anonymous);
   $("#notes").textContent = anonymous ? "" : student.notes.join("; ");
   $("#statement").innerHTML = answer.statement;
-  $("#verdict").textContent = verdict(question, answer);
+  const right = answer.right && ` The right answer is ${answer.right}.`;
+  $("#verdict").textContent = verdict(question, answer) + right;
   const heading = mark.waits && element("h3", {}, "Now: changed since it was marked");
   $("#now").replaceChildren(...[heading, ...view(work)].filter(Boolean));
   $("#earlier").hidden = !mark.waits;
@@ -32,7 +33,7 @@ function verdict(question, { mark, cause, verdict: { answer, mistake, advice } }
 }
 
 function drawWork({ html, elsewhere, typed, files }, question, alias, anonymous) {
-  const empty = element("p", { className: "quiet" }, "Nothing is written at this question.");
+  const empty = element("p", { className: "notice" }, "Nothing is written at this question.");
   const parts = [html ? element("div", { innerHTML: html }) : empty];
   if (elsewhere) {
     parts.push(element("h3", {}, "Elsewhere in the notebook"));

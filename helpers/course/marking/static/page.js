@@ -177,7 +177,7 @@ function drawSaving() {
   if (outbox.trouble && unsent) {
     const kept = "This browser keeps what you enter, and tries again until it is saved.";
     const lead = element("strong", {}, `${count(unsent, "mark")} not saved: `);
-    lines.unshift(element("p", {}, lead, outbox.trouble, element("br"), kept));
+    lines.unshift(element("p", {}, lead, `${outbox.trouble}\n${kept}`));
   }
   const text = lines.map((line) => line.textContent).join("");
   if ($("#alarm").textContent !== text) $("#alarm").replaceChildren(...lines);
@@ -205,11 +205,11 @@ function drawRefusal(entry) {
     "p",
     {},
     element("strong", {}, `Not saved${s && q ? ` for ${nameOf(s)}, ${q.title}` : ""}: `),
-    `${refusal}. `,
-    stored && `Stored now: ${inWords(stored)}. `,
-    `You had entered ${inWords(mark)}. `,
+    `${refusal}.\n`,
+    stored && `Stored now: ${inWords(stored)}\n`,
+    `You had entered: ${inWords(mark)}\n`,
     ...choices,
-    s && q && button("Show it", () => go(q, s)),
+    s && q && !isFor(question, student)(entry) && button("Show it", () => go(q, s)),
   );
 }
 

@@ -3,6 +3,7 @@
 import { $, element, figure } from "./dom.js";
 
 const MAX_SUGGESTIONS = 6;
+const LOCKED = "Locked until you give a mark or keep the earlier one. Esc leaves this box.";
 const NO_MARK = { score: null, ticks: [], comment: "" };
 
 export class Panel {
@@ -23,7 +24,7 @@ export class Panel {
 
   show(question, mark) {
     if (question !== this.question) this.#drawRubric(question);
-    Object.assign(this, { question, mark });
+    Object.assign(this, { question, mark, earlierComment: mark.waits ? mark.comment : "" });
     $("#controls").disabled = false;
     this.#draw();
   }
@@ -123,17 +124,19 @@ export class Panel {
     if ($("#comment").value !== comment) $("#comment").value = comment;
     // A comment alone would settle a waiting mark, and lose it.
     $("#comment").readOnly = $("#reuse").hidden = mark.waits;
-    $("#comment").placeholder = mark.waits ? "First give a mark, or keep the earlier one." : "";
+    $("#comment").placeholder = mark.waits ? LOCKED : "";
     this.#suggest(comment);
   }
 
   /** Each line of an earlier comment can be used again. Typing narrows the list. */
   #suggest(comment) {
     const uses = new Map();
-    for (const line of this.comments().flatMap((text) => text.split("\n"))) {
-      if (line.trim()) uses.set(line.trim(), (uses.get(line.trim()) ?? 0) + 1);
-    }
-    const lines = comment.split("\n").map((line) => line.trim());
+    const linesOf = (text) => text.split("\n").map((line) => line.trim());
+    for (const line of this.comments().flatMap(linesOf)) uses.set(line, (uses.get(line) ?? 0) + 1);
+    // A new mark drops the comment on the earlier answer, though much of it may still hold.
+    for (const line of linesOf(this.earlierComment)) uses.set(line, Number.MAX_SAFE_INTEGER);
+    uses.delete("");
+    const lines = linesOf(comment);
     const begun = uses.has(lines.at(-1)) ? "" : lines.pop().toLowerCase();
     const offered = [...uses.keys()]
       .filter((line) => !lines.includes(line) && line.toLowerCase().includes(begun))
