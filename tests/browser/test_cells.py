@@ -73,6 +73,10 @@ def test_a_code_exercise_is_checked_and_kept_on_a_phone(visit):
     expect(page.locator(".solved:visible")).to_have_count(0)
     verdict = run(cell, code.format("mean", ""))  # pasted over the check's line
     assert verdict.startswith("Right")
+    other = page.locator(".runnable").first
+    for gap, scrolls in (" ", False), ("  ", True):  # a sentence wraps, and a table does not
+        run(other, f"print(('word{gap}' * 20 + '\\n') * 2)")
+        assert other.locator("output").evaluate("(o) => o.scrollWidth > o.clientWidth") == scrolls
     assert violations(page) == []
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 

@@ -22,6 +22,15 @@
       if (state) cell.dataset.state = state;
       else delete cell.dataset.state;
       output.replaceChildren(...content);
+      fitOutput();
+    }
+
+    /** A printed table scrolls, since wrapping would scramble it. A keyboard must reach it then. */
+    function fitOutput() {
+      output.classList.toggle("columns", output.textContent.match(/^.*\S {2,}\S/gm)?.length > 1);
+      const scrolls = (side) => output[`scroll${side}`] > output[`client${side}`];
+      if (output.firstChild && ["Width", "Height"].some(scrolls)) output.tabIndex = 0;
+      else output.removeAttribute("tabindex");
     }
 
     function setCode(code) {
@@ -92,6 +101,7 @@
       if (document.activeElement === stop) run.focus();
       [run.ariaDisabled, output.ariaBusy, stop.hidden, running] = [null, null, true, null];
       cell.dataset.state = state;
+      fitOutput();
       const isVerdict = check && ["right", "wrong"].includes(state);
       if (isVerdict && code === sources[position]) {
         keep({ verdict: output.textContent, right: state === "right", solved: state === "right" });
