@@ -10,7 +10,8 @@ until the result has been painted.
 frame, of which there are 60. The points are 40 of two overlapping clouds.
 
 **Audits** drop a CSV of labels and scores on the form, with Python already started. "Native" is
-the same request in this machine's Python.
+the same request in this machine's Python. The largest files are just within both of the form's
+limits, 30 MB and 1,000,000 lines.
 """
 
 import functools
@@ -138,10 +139,11 @@ def audit_rows(browser: Browser, book: str) -> Iterator[list[object]]:
     with opened(browser, f"{book}/12-your-own-model.html") as page:
         form = page.locator("form.audit")
         form.evaluate(_TIME, "label,score\n1,1\n0,-1")
-        for size in (1000, 100_000, 900_000):
+        for size, decimals in (1000, 8), (100_000, 8), (999_000, 23):
             labels = rng.integers(2, size=size)
             pairs = zip(labels, rng.normal(2 * labels - 1), strict=True)
-            plain = "label,score\n" + "".join(f"{label},{score:.8f}\n" for label, score in pairs)
+            lines = (f"{label},{score:.{decimals}f}\n" for label, score in pairs)
+            plain = "label,score\n" + "".join(lines)
             saved = {
                 "plain": plain,
                 "decimal commas": plain.replace(",", ";").replace(".", ","),
