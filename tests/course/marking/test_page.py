@@ -229,6 +229,21 @@ def test_a_stale_mark_is_refused_and_the_marker_chooses(page, other, course, cho
     assert stored(course) == (score, "")
 
 
+def test_a_refusal_that_comes_after_moving_on_disturbs_nothing(page, course):
+    give_mark(course, "007", 4)
+    with course.lock("hw1"):  # which holds the save back
+        press(page, "f", "Enter")
+        at(page, "ab2")
+        press(page, "c", "A")
+    expect(page.locator("#alarm")).to_contain_text("Stored now: 4 You had entered: 10")
+    press(page, "f")
+    expect(page.locator("#comment")).to_have_value("Af")
+    page.get_by_role("button", name="Use mine").click()
+    at(page, "ab2")
+    saved(page)
+    assert (stored(course), open_answer(course, "ab2")[2]["mark"]["comment"]) == ((10, ""), "Af")
+
+
 def test_the_rest_of_a_stale_comment_gives_no_mark(page, other, course):
     press(page, "c", *"Mine")
     saved(page)

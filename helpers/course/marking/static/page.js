@@ -194,9 +194,10 @@ function drawRefusal(entry) {
   const q = questions.find(({ name }) => name === entry.question);
   const { refusal, mark, stored } = entry;
   const button = (label, onclick) => element("button", { onclick }, label);
+  const isInView = () => isFor(question, student)(entry);
   const settle = (how) => () => {
     outbox[how](entry);
-    persist(load);
+    if (!isInView()) persist(load); // the answer in view is loaded anew when its hold ends
   };
   const choices = stored
     ? [button("Keep what is stored", settle("discard")), button("Use mine", settle("insist"))]
@@ -209,7 +210,7 @@ function drawRefusal(entry) {
     stored && `Stored now: ${inWords(stored)}\n`,
     `You had entered: ${inWords(mark)}\n`,
     ...choices,
-    s && q && !isFor(question, student)(entry) && button("Show it", () => go(q, s)),
+    s && q && !isInView() && button("Show it", () => go(q, s)),
   );
 }
 
