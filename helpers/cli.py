@@ -197,7 +197,7 @@ def _parser() -> argparse.ArgumentParser:
         "path",
         type=Path,
         nargs="?",
-        help="a platform's zip, or a folder in which names hold the students' ids; "
+        help="a platform's zip, or a folder or file in whose names are the students' ids; "
         "leave it out to grade what was taken in before",
     )
     grade.add_argument("--again", action="store_true", help="also rerun unchanged notebooks")

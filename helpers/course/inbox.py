@@ -34,8 +34,8 @@ def take_in(course: Course, editions: list[Key], path: Path) -> Iterator[str]:
     handed_out = {storage.digest(p.read_bytes()) for p in data_files(course.handout(assignment))}
     with open_download(path) as files:
         handed: dict[str, list[tuple[File, Claim]]] = defaultdict(list)
-        for file in files:
-            claim = directory.claim(file.path)
+        claims = directory.claims([f.path for f in files], path.resolve().name.removesuffix(".zip"))
+        for file, claim in zip(files, claims, strict=True):
             if claim.student:
                 handed[claim.student.folder].append((file, claim))
             if claim.refusal:

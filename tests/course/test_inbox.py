@@ -6,7 +6,15 @@ import pytest
 
 from helpers.cli import main
 from helpers.course.commands.grade import grade
-from tests.course.sample import as_bytes, give_mark, open_answer, solved, with_roster, zipped
+from tests.course.sample import (
+    as_bytes,
+    give_mark,
+    hand_in,
+    open_answer,
+    solved,
+    with_roster,
+    zipped,
+)
 
 CANVAS = (
     'Student,ID,SIS User ID,SIS Login ID,Section\n"One, Ann",11,c3,aone,S\n"Two, Bo",12,d4,bt,S\n'
@@ -195,3 +203,23 @@ def test_withdrawing_the_only_file_leaves_the_student_missing(
     assert "not the id of one student" in withdraw("c9", name)
     withdraw("c3", name)
     assert grades()["c3"]["status"] == "missing: nothing was handed in"
+
+
+@pytest.mark.parametrize(
+    ("file", "given"),
+    [("c3/team_12_901_hw1.ipynb", "c3"), ("hw1_c3.ipynb", "hw1_c3.ipynb"), ("hw1.ipynb", "c3.zip")],
+)
+def test_one_students_folder_zip_or_file_can_be_given(
+    course, versions, grades, tmp_path, file, given
+):
+    course = with_roster(course, CANVAS)
+    hand_in(tmp_path, {file: versions["A"]})
+    zipped(tmp_path / "c3.zip", {file: versions["A"]})
+    list(grade(course, "hw1", tmp_path / given))
+    assert [row["score"] for row in grades().values()] == ["10", ""]
+
+
+def test_a_folder_of_the_class_may_be_named_like_a_student(course, versions, grades, tmp_path):
+    files = {"c3.ipynb": versions["A"], "nobody.ipynb": versions["B"]}
+    list(grade(course, "hw1", hand_in(tmp_path / "d4", files)))
+    assert [row["score"] for row in grades().values()] == ["", "", "10", ""]

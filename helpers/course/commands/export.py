@@ -26,7 +26,11 @@ from helpers.course.results import Standing, standings
 from helpers.course.status import Status
 from helpers.course.upgrade import open_records
 
-NOTHING_TO_RETURN = (Status.MISSING, Status.NEEDS_MARKING, Status.NOT_GRADED)
+STILL_TO_DO = {
+    Status.NOT_GRADED: ("to grade again", "grade"),
+    Status.NEEDS_MARKING: ("still to mark", "mark"),
+}
+NOTHING_TO_RETURN = (Status.MISSING, *STILL_TO_DO)
 
 
 def export(
@@ -76,8 +80,9 @@ def export(
             "Not in feedback.zip, as the platform holds no file of theirs to match: "
             f"{', '.join(unmatched)}. Send them their pages from feedback/."
         )
-    if waiting := sum(s.status == Status.NEEDS_MARKING for s in found):
-        yield f"{waiting} still to mark, and without a score: margin-book course mark {assignment}"
+    for status, (what, step) in STILL_TO_DO.items():
+        if count := sum(s.status == status for s in found):
+            yield f"{count} {what}, and without a score: margin-book course {step} {assignment}"
     if not course.book_url:
         yield "Feedback names the book's sections. For links, set `book_url` in course.toml."
 

@@ -1,4 +1,4 @@
-"""The files of a download: a zip, which is read where it is and never unpacked, or a folder."""
+"""The files of a download: a zip, which is never unpacked, a folder, or one file."""
 
 import contextlib
 import re
@@ -48,19 +48,14 @@ class File:
 def open_download(path: Path) -> Iterator[list[File]]:
     if path.is_dir():
         found = (p for p in path.rglob("*") if p.is_file() or p.is_symlink())
-        yield _worth_reading(
-            File(
-                PurePosixPath(p.relative_to(path).as_posix()),
-                partial(p.open, "rb"),
-                p.lstat().st_mtime,
-                p.is_symlink(),
-            )
-            for p in found
-        )
+        yield _worth_reading(_on_disk(file, path) for file in found)
         return
     if not path.exists():
         raise ValueError(f"{path} does not exist: give the zip or the folder of submissions")
     if not zipfile.is_zipfile(path):
+        if path.suffix.lower() != ".zip":
+            yield [_on_disk(path, path.parent)]
+            return
         raise ValueError(f"{path} is not a whole zip file: download it again, or give a folder")
     try:
         archive = zipfile.ZipFile(path)
@@ -88,6 +83,11 @@ def open_download(path: Path) -> Iterator[list[File]]:
             for entry in entries
             if not entry.is_dir()
         )
+
+
+def _on_disk(path: Path, folder: Path) -> File:
+    name = PurePosixPath(path.relative_to(folder).as_posix())
+    return File(name, partial(path.open, "rb"), path.lstat().st_mtime, path.is_symlink())
 
 
 def _worth_reading(files: Iterator[File]) -> list[File]:

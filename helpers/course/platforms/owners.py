@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
@@ -50,6 +50,16 @@ class Directory:
             entries |= {("platform", student.platform_id), ("name", _sorted_name(student.name))}
             for entry in entries:
                 self.index[entry].append(student)
+
+    def claims(self, paths: Sequence[PurePosixPath], label: str) -> list[Claim]:
+        """Of a folder or zip. Its `label` may be an id, unless a file in it is somebody else's."""
+        found, owner = [*map(self.claim, paths)], self._with_id(label)
+        if not owner or any(c.student not in (None, owner) and not c.refusal for c in found):
+            return found
+        return [
+            claim if claim.student and not claim.refusal else Claim(owner, str(path))
+            for claim, path in zip(found, paths, strict=True)
+        ]
 
     def claim(self, path: PurePosixPath) -> Claim:
         for place, part in enumerate(path.parts, 1):

@@ -153,6 +153,8 @@ def test_a_mark_waits_when_the_points_change(course, blank, grades, take):
     give_mark(course, "c3", 5)
     set_points(course, "proof", 7)
     list(release(course, "hw1", update=True))
+    assert grades()["c3"]["score"] == ""
+    assert "1 to grade again, and without a score: margin-book course grade hw1" in grades.said
     list(grade(course, "hw1"))
     assert grades()["c3"]["status"] == "needs marking"
     assert open_answer(course, "c3")[2]["earlier"]["points"] == 10
