@@ -12,7 +12,14 @@ from tempfile import TemporaryDirectory
 from zipfile import ZIP_DEFLATED, ZipFile
 
 HERE = Path(__file__).parent
-INPUTS = ("package.json", "package-lock.json", "numpy.txt", "editor.js", "fetch.py")
+INPUTS = (
+    "package.json",
+    "package-lock.json",
+    "numpy.txt",
+    "editor.js",
+    "precompile.mjs",
+    "fetch.py",
+)
 PYODIDE_FILES = (
     "pyodide.mjs",
     "pyodide.asm.mjs",
@@ -47,6 +54,7 @@ def fetch(book: Path) -> None:
             shutil.copy(HERE / file, scratch)
         _fetch_from_npm(npm, scratch, fetched)
         _fetch_numpy(scratch, fetched)
+        subprocess.run(["node", "precompile.mjs", fetched], cwd=scratch, check=True)
         fetched.rename(folder)  # last, so that a broken fetch never passes for a whole one
 
 
