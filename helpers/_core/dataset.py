@@ -123,6 +123,8 @@ def _read_sparse(matrix: Any, X: Any) -> Rows:
     if matrix.dtype.kind not in "biuf":
         raise ValueError(f"X holds {matrix.dtype} values. Pass real numbers.")
     rows = scipy.sparse.csr_array(matrix.reshape(-1, 1) if matrix.ndim == 1 else matrix)
+    if rows.nnz and not 0 <= rows.indices.min() <= rows.indices.max() < rows.shape[1]:
+        raise ValueError(f"X has entries outside its {rows.shape[1]} columns. Check its shape=.")
     rows = rows.astype(np.float64, copy=not rows.has_canonical_format)
     rows.sum_duplicates()
     if not np.isfinite(rows.data).all():

@@ -14,6 +14,8 @@ from helpers.svc._routines import solver
 
 Times = Callable[[Floats], Floats]  # a matrix, as its product with a vector
 
+MAX_FACTORISED = 4000  # equations
+
 
 def cholesky(matrix: Floats, diagonal: Floats | float) -> Times:
     """Divides by matrix + diag(diagonal), of which it reads and overwrites the lower triangle."""
@@ -49,8 +51,10 @@ def solve_iteratively(
     for _ in range(max_steps):
         b += (shift := float(per_b @ residual))
         residual -= shift  # which makes the next direction sum to 0
-        # An error in a residual counts as error / ridge in a multiplier.
-        if residual @ residual <= max(min(goal, 0.01 * ridge**2 * (x @ x)), 1e-27):
+        # An error in a residual counts as error / ridge in a multiplier, which must be small beside
+        # the typical change: a few rows, such as copies with opposite labels, can move far more.
+        error, allowed = residual @ residual, 0.01 * ridge**2 * len(x)
+        if error <= 1e-27 or (error <= goal and error <= allowed * np.sort(x * x)[len(x) // 2]):
             return x, b, True
         divided = divide(residual)
         size = residual @ divided

@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 
 from helpers._core.checks import Floats
 from helpers._core.dataset import Rows
-from helpers.svc._free_rows import Times, nystrom, solve_directly, solve_iteratively
+from helpers.svc._compiled import Entries
+from helpers.svc._free_rows import MAX_FACTORISED, Times, nystrom, solve_directly, solve_iteratively
 from helpers.svc._routines import squared_lengths
 from helpers.svc._scatter import Scatter
 from helpers.svc.active_set import ROUNDING
@@ -24,7 +25,6 @@ TILE = 2**16  # values that stay in the processor's cache
 MAX_KEPT = 2**25  # values in the rows of a Gram matrix that are kept from step to step
 MAX_BLOCK = 2**26  # values among the free rows that are kept during one step, as float32
 DEAR = 12  # with more columns, a kernel value is quicker to keep than to compute again
-MAX_FACTORISED = 4000  # equations
 
 
 class KernelGram:
@@ -59,11 +59,14 @@ class KernelGram:
         last, product = self._last
         if 2 * np.count_nonzero(change := beta - last) > np.count_nonzero(beta):
             change, product = beta, np.zeros(len(beta))
-        self._last = beta.copy(), product + self._times(change)
+        self._last = beta.copy(), product + self.times(change)
         return self._last[1].copy()
 
-    def _times(self, beta: Floats) -> Floats:
+    def times(self, beta: Floats, keep: Indices | None = None) -> Floats:
+        """The product with `beta`. The rows in `keep` are likely to be wanted again."""
         rows, scores = (beta != 0).nonzero()[0], np.zeros(len(beta))
+        if keep is not None:
+            self._keep(np.union1d(keep, rows) if self._keeps_all else keep)
         is_kept = self._slots[rows] >= 0
         kept = rows[is_kept]
         if len(kept) > self._used / 3:
@@ -78,12 +81,11 @@ class KernelGram:
         return scores
 
     def scores(self, signed: Floats, plane: Floats) -> Floats:
-        return np.asarray(self._times(signed) + plane[-1])
+        return np.asarray(self.times(signed) + plane[-1])
 
     def newton(self, d_signed: Floats, free: Indices, ridge: float, primal: Floats) -> Step:
         """The step of `_free_rows`, when the other rows' multipliers change by `d_signed`."""
-        self._keep(np.union1d(free, d_signed.nonzero()[0]) if self._keeps_all else free)
-        d_scores = self._times(d_signed)
+        d_scores = self.times(d_signed, keep=free)
         system, m = (ridge, primal - d_scores[free], -d_signed.sum()), len(free)
         is_solved = False
         if m > min(self._always_factorised, MAX_FACTORISED):
@@ -94,11 +96,11 @@ class KernelGram:
             self._always_factorised = max(m, self._always_factorised)
             block = np.empty((m, m))
             for part in _parts(m, 128):
-                block[part, : part.stop] = self._values(free[part], free[: part.stop])
+                block[part, : part.stop] = self.values(free[part], free[: part.stop])
             x, b = solve_directly(block, *system)
         moved = np.zeros(len(d_signed))
         moved[free] = x
-        return x, d_scores + self._times(moved) + b, np.array([b])
+        return x, d_scores + self.times(moved) + b, np.array([b])
 
     def _tiles(self, rows: Indices) -> Iterator[tuple[Indices, slice, Floats]]:
         for part in _parts(len(rows), 256):
@@ -111,8 +113,12 @@ class KernelGram:
         if not len(new := rows[self._slots[rows] < 0]):
             return
         n = self.shape[0]
-        if not self._used:
-            self._kept = np.empty((min(n, MAX_KEPT // n), n))  # takes memory only as it fills
+        most = min(n, MAX_KEPT // n)
+        if len(self._kept) < min(self._used + len(new), most):
+            # Reserved room takes memory only as it fills, so it can grow in a few large steps.
+            room = most if self._keeps_all else min(8 * (self._used + len(new)), most)
+            old, self._kept = self._kept, np.empty((room, n))
+            self._kept[: self._used] = old[: self._used]
         if self._keeps_all and not self._used and 2 * len(new) > n:
             return self._keep_all()
         is_idle = self._slots >= 0
@@ -133,7 +139,7 @@ class KernelGram:
             values = self.tile(self.X[rows], self.X[columns])
             self._kept[rows, columns], self._kept[columns, rows] = values, values.T
 
-    def _values(self, rows: Indices, columns: Indices) -> Floats:
+    def values(self, rows: Indices, columns: Indices) -> Floats:
         is_dear = self.X.shape[1] > 16 + 8 * self.shape[0] / len(columns)
         if is_dear and self._slots[rows].min() >= 0:
             return self._kept[self._slots[rows]].take(columns, axis=1)
@@ -143,13 +149,13 @@ class KernelGram:
         """Multiplying by the free rows' block, and roughly dividing by it plus the ridge."""
         m, parts = len(free), _parts(len(free), 128)
         stride = max(10, m // 500)
-        some = self._values(free[::stride], free)
+        some = self.values(free[::stride], free)
         divide = nystrom(some.T, some[:, ::stride], self.scale, ridge)
         # Each step starts from exact residuals, so seven digits do unless the ridge is tiny.
         precision = np.float32 if ridge > 1e-7 * m * self.scale or m**2 > MAX_BLOCK else np.float64
 
         def strip(part: slice) -> Floats:
-            return self._values(free[part], free[: part.stop]).astype(precision, copy=False)
+            return self.values(free[part], free[: part.stop]).astype(precision, copy=False)
 
         kept = [strip(part) for part in parts if part.stop**2 <= 2 * MAX_BLOCK]
 
@@ -169,6 +175,10 @@ class SparseGram:
 
     def __init__(self, X: Rows) -> None:
         self.X, self._transposed, self.shape = X, X.T, X.shape
+        n, p = X.shape
+        # Long rows, such as documents, fill in the factor, and suit conjugate gradients.
+        is_narrow = p <= min(MAX_FACTORISED, 2 * n, max(1000, n // 10))
+        self.is_factorised = is_narrow or (X.nnz <= 12 * n and p <= 50_000)
 
     @cached_property
     def scale(self) -> float:
@@ -194,31 +204,38 @@ class SparseGram:
 
     def newton(self, d_signed: Floats, free: Indices, ridge: float, primal: Floats) -> Step:
         """The step of `_free_rows`, when the other rows' multipliers change by `d_signed`."""
-        n, p = self.shape
-        if p <= min(MAX_FACTORISED, 2 * n, max(1000, n // 10)):  # eliminate x: p + 1 equations
+        if self.is_factorised and (divide := self._scatter.solver(free, ridge)):  # eliminate x
             d_signed = d_signed.copy()
             d_signed[free] = primal / ridge
-            self._scatter.count_only(free)
-            divide = self._scatter.solver(ridge)
             d_plane = ridge * divide(np.append(self._transposed @ d_signed, d_signed.sum()))
             d_scores = self.scores(d_signed, d_plane)
             return (primal - d_scores[free]) / ridge, d_scores, d_plane
+        self.is_factorised = False
         rows, d_beta = self.X[free], self._transposed @ d_signed
-        columns, diagonal = rows.T, self._lengths[free] + ridge
+        columns, diagonal = rows.T, self.lengths[free] + ridge
         system = ridge, primal - rows @ d_beta, -d_signed.sum()
         x, b, _ = solve_iteratively(
-            lambda v: rows @ (columns @ v), lambda v: v / diagonal, *system, 2000
+            lambda v: rows @ (columns @ v), lambda v: v / diagonal, *system, 20_000
         )
         d_plane = np.append(d_beta + columns @ x, b)
         return x, self.scores(d_signed, d_plane), d_plane
 
     @cached_property
-    def _lengths(self) -> Floats:
+    def lengths(self) -> Floats:
         return squared_lengths(self.X)
 
     @cached_property
+    def entries(self) -> Entries:
+        X = self.X
+        return (
+            X.indptr.astype(np.uint64),
+            X.indices.astype(np.uint32),
+            np.ascontiguousarray(X.data),
+        )
+
+    @cached_property
     def _scatter(self) -> Scatter:
-        return Scatter(self.X)
+        return Scatter(self.entries, self.shape[1])
 
 
 Gram: TypeAlias = KernelGram | SparseGram

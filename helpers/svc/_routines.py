@@ -29,7 +29,9 @@ def inner_products(A: Rows, B: Rows) -> Floats:
 
 def squared_lengths(X: Rows) -> Floats:
     """||x||^2 for each row."""
-    return np.asarray(X.multiply(X).sum(axis=1) if is_sparse(X) else np.einsum("ij,ij->i", X, X))
+    return np.asarray(
+        X.power(2) @ np.ones(X.shape[1]) if is_sparse(X) else np.einsum("ij,ij->i", X, X)
+    )
 
 
 def largest_entries(X: Rows) -> Floats:

@@ -1,80 +1,163 @@
-"""The p + 1 normal equations of some sparse rows, kept up to date as rows join and leave."""
+"""The p + 1 normal equations of some sparse rows, solved by a Cholesky factor that stays sparse.
+
+Their matrix is the sum of (x, 1)(x, 1)'. Eliminating a column subtracts one more such product from
+it, of a vector that is as sparse as that column was. So the rare columns go first, and only the
+corner that is left of the common ones is written out for LAPACK.
+"""
 
 import numpy as np
 from numpy.typing import NDArray
 
 from helpers._core.checks import Floats
-from helpers._core.dataset import Rows
-from helpers.svc._free_rows import Times, cholesky
+from helpers.svc._compiled import Entries, Unsigned, compiled
+from helpers.svc._free_rows import MAX_FACTORISED, Times, cholesky
+
+MAX_FILL = 2**22  # entries in the sparse part of the factor
 
 
 class Scatter:
-    """The sum of (x, 1)(x, 1)' over the rows that are counted, which at first are all of them.
+    """A table of sparse vectors: the rows (x, 1), and after them one for each eliminated column."""
 
-    Columns that never share a row, such as the levels of one category, make a diagonal block. They
-    are eliminated by division, which leaves fewer equations to factorise.
-    """
-
-    def __init__(self, X: Rows) -> None:
-        import scipy
-
-        n, p = X.shape
-        ends = X.indptr[1:]
-        parts = np.insert(X.data, ends, 1.0), np.insert(X.indices, ends, p)
-        self._X = scipy.sparse.csr_array((*parts, X.indptr + np.arange(n + 1)), shape=(n, p + 1))
-        self._counted = np.ones(n, dtype=bool)
-        products = self._X.T @ self._X
-        # Products of both signs can cancel, and then hide that two columns share a row.
-        is_apart = _columns_apart(abs(self._X).T @ abs(self._X) if X.min() < 0 else products)
-        self._order = np.argsort(is_apart, kind="stable")
+    def __init__(self, entries: Entries, p: int) -> None:
+        starts, columns, _ = entries
+        n, p = self.shape = len(starts) - 1, p
+        self._order = np.append(np.argsort(np.bincount(columns, minlength=p)), p)
         self._place = np.argsort(self._order)
-        self._diagonal = np.zeros(p + 1)
-        self._others = np.zeros((p + 1, p + 1 - np.count_nonzero(is_apart)))  # their columns
-        self._add(products)
+        size = len(columns) + n + min((p + 1) ** 2, MAX_FILL)
+        self._table = np.zeros(n + p + 1, np.uint64), np.empty(size, np.uint32), np.empty(size)
+        _fill(*entries, self._place, *self._table)
 
-    def count_only(self, rows: NDArray[np.intp]) -> None:
-        """Few rows join or leave at each step, so only they are multiplied out."""
-        is_counted = np.zeros_like(self._counted)
-        is_counted[rows] = True
-        if len(changed := (is_counted != self._counted).nonzero()[0]) > len(rows):
-            self._diagonal[:], self._others[:], changed = 0.0, 0.0, rows
-        self._counted = is_counted
-        if len(changed):
-            X = self._X[changed]
-            signed = X.tocsc().T
-            signed.data *= (2.0 * is_counted[changed] - 1)[signed.indices]
-            self._add(signed @ X)
+    def solver(self, rows: NDArray[np.intp], ridge: float) -> Times | None:
+        """Divides by the sum over `rows`, with `ridge` on all of its diagonal but beta0's entry.
 
-    def solver(self, ridge: float) -> Times:
-        """Divides by the sum, with `ridge` added to all of its diagonal but beta0's entry."""
-        k = self._others.shape[1]
-        extra = ridge * (self._order < len(self._order) - 1) + 1e-14 * self._diagonal
-        root = np.sqrt(np.abs(self._diagonal[k:]) + extra[k:])
-        cross = self._others[k:] / root[:, None]
-        divide = cholesky(self._others[:k] - cross.T @ cross, extra[:k])
+        None if the corner is too large.
+        """
+        (n, p), (starts, columns, values) = self.shape, self._table
+        cursors = starts.copy()
+        k = _eliminate(*self._table, cursors, rows, n, p, ridge)
+        if p + 1 - k > MAX_FACTORISED:
+            return None
+        corner = np.zeros((p + 1 - k,) * 2)
+        _add_products(*self._table, cursors, np.append(rows, n + np.arange(k)), n, k, corner)
+        divide = cholesky(corner, np.append(np.full(p - k, ridge), 0) + 1e-14 * corner.diagonal())
+        factor = starts[n : n + k + 1], columns, values
 
         def solve(vector: Floats) -> Floats:
             vector = vector[self._order]
-            apart = vector[k:] / root
-            others = divide(vector[:k] - apart @ cross)
-            return np.concatenate([others, (apart - cross @ others) / root])[self._place]
+            _substitute(*factor, vector, True)
+            vector[k:] = divide(vector[k:])
+            _substitute(*factor, vector, False)
+            return np.asarray(vector[self._place])
 
         return solve
 
-    def _add(self, products: Rows) -> None:
-        rows = np.repeat(self._place, np.diff(products.indptr))
-        columns, k = self._place[products.indices], self._others.shape[1]
-        self._others.ravel()[(rows * k + columns)[columns < k]] += products.data[columns < k]
-        self._diagonal[self._place] += products.diagonal()
+
+@compiled
+def _fill(
+    indptr: Unsigned,
+    indices: Unsigned,
+    data: Floats,
+    place: NDArray[np.intp],
+    starts: Unsigned,
+    columns: Unsigned,
+    values: Floats,
+) -> None:
+    """Write the rows into the table, each sorted by the new `place` of its columns."""
+    end = 0
+    for i in range(len(indptr) - 1):
+        start = end
+        for e in range(indptr[i], indptr[i + 1]):
+            to, column = end, place[indices[e]]
+            while to > start and columns[to - 1] > column:
+                columns[to], values[to] = columns[to - 1], values[to - 1]
+                to -= 1
+            columns[to], values[to] = column, data[e]
+            end += 1
+        columns[end], values[end] = len(place) - 1, 1.0
+        starts[i + 1] = end = end + 1
 
 
-def _columns_apart(products: Rows) -> NDArray[np.bool_]:
-    """Columns whose products with each other are 0, chosen greedily. Never beta0's."""
-    starts, neighbours = products.indptr.tolist(), products.indices
-    is_apart = np.zeros(products.shape[0], dtype=bool)
-    is_blocked = is_apart.copy()
-    for column in np.argsort(np.diff(products.indptr)[:-1], kind="stable").tolist():
-        if not is_blocked[column]:
-            is_apart[column] = True
-            is_blocked[neighbours[starts[column] : starts[column + 1]]] = True
-    return is_apart
+@compiled
+def _eliminate(
+    starts: Unsigned,
+    columns: Unsigned,
+    values: Floats,
+    cursors: Unsigned,
+    rows: NDArray[np.intp],
+    n: int,
+    p: int,
+    ridge: float,
+) -> int:
+    """Eliminate columns while they are sparse, and say how many. Column k becomes vector n + k.
+
+    Each vector's cursor ends on its first entry in a column that is left.
+    """
+    # Each vector waits in a chain for the column at its cursor.
+    first, behind = np.full(p + 1, -1), np.empty(len(starts), np.int64)
+    for i in rows:
+        behind[i], first[columns[cursors[i]]] = first[columns[cursors[i]]], i
+    column = np.zeros(p + 1)
+    for k in range(p):
+        i, end = first[k], np.int64(starts[n + k])
+        if end + p + 1 > len(values):
+            return k
+        while i >= 0:
+            times = values[cursors[i]] if i < n else -values[cursors[i]]
+            for e in range(cursors[i], starts[i + 1]):
+                column[columns[e]] += times * values[e]
+            i = behind[i]
+        root = np.sqrt(abs(column[k]) * (1 + 1e-14) + ridge)
+        column[k] = root * root
+        for j in range(np.uint64(k), np.uint64(p + 1)):
+            if column[j] != 0:
+                columns[end], values[end], column[j] = j, column[j] / root, 0.0
+                end += 1
+        if end - np.int64(starts[n + k]) > 0.3 * (p - k):
+            return k
+        starts[n + k + 1], cursors[n + k], behind[n + k] = end, starts[n + k], first[k]
+        i = n + k
+        while i >= 0:
+            cursors[i] += np.uint64(1)
+            following = behind[i]
+            if cursors[i] < starts[i + 1]:
+                behind[i], first[columns[cursors[i]]] = first[columns[cursors[i]]], i
+            i = following
+    return p
+
+
+@compiled
+def _add_products(
+    starts: Unsigned,
+    columns: Unsigned,
+    values: Floats,
+    cursors: Unsigned,
+    vectors: NDArray[np.intp],
+    n: int,
+    k: int,
+    corner: Floats,
+) -> None:
+    """Add the rows' products to the lower triangle, and subtract those of the factor's vectors."""
+    offset = np.uint64(k)
+    for i in vectors:
+        for e in range(cursors[i], starts[i + 1]):
+            times, line = values[e] if i < n else -values[e], columns[e] - offset
+            for f in range(cursors[i], e + np.uint64(1)):
+                corner[line, columns[f] - offset] += times * values[f]
+
+
+@compiled
+def _substitute(
+    starts: Unsigned, columns: Unsigned, values: Floats, vector: Floats, is_forward: bool
+) -> None:
+    """Divide by the sparse part of the factor, or else by its transpose."""
+    count = len(starts) - 1
+    for step in range(count):
+        k = step if is_forward else count - 1 - step
+        others = range(starts[k] + np.uint64(1), starts[k + 1])
+        if not is_forward:
+            for e in others:
+                vector[k] -= values[e] * vector[columns[e]]
+        vector[k] /= values[starts[k]]
+        if is_forward:
+            for e in others:
+                vector[columns[e]] -= values[e] * vector[k]

@@ -22,6 +22,7 @@ from helpers.svc._progress import report
 
 TOLERANCE = 1e-12  # how far a margin may be from where its multiplier says it is
 MAX_STEPS = 1000
+PATIENCE = 20  # steps about one centre, after which the ridge is taken to be too small
 MANY_ROWS = 1000  # on more, it pays to set aside the rows that are far from the margin
 
 
@@ -51,35 +52,37 @@ class Box(NamedTuple):
     def has_inside(self, signed: Floats) -> NDArray[np.bool_]:
         return (signed > self.low) & (signed < self.high)
 
+    def movable(self, signed: Floats, residual: Floats) -> tuple[Floats, Floats]:
+        """The residuals of the rows that can rise, else -inf; of those that can fall, else inf."""
+        rising = np.where(signed < self.high, residual, -np.inf)
+        return rising, np.where(signed > self.low, residual, np.inf)
+
     def violation(self, point: Point) -> float:
         """The largest residual that its row's multiplier has room to answer."""
-        signed, residual, _ = point
-        return float(
-            max((residual * (signed < self.high)).max(), -(residual * (signed > self.low)).min())
-        )
+        rising, falling = self.movable(point.signed, point.residual)
+        return float(max(rising.max(), -falling.min(), 0.0))
 
-    def holds(self, signed: Floats, tolerance: float) -> bool:
+    def holds(self, signed: Floats) -> bool:
         outside = np.abs(signed - self.clip(signed)).sum()
-        return bool(outside <= tolerance / 10 * np.abs(signed).sum())
+        return bool(outside <= TOLERANCE / 10 * np.abs(signed).sum())
+
+
+def report_error(is_free: NDArray[np.bool_], error: float) -> None:
+    free, n = np.count_nonzero(is_free), len(is_free)
+    report(f"{free:,} of {n:,} rows near the margin, largest error {error:.0e}")
 
 
 def descend(
-    gram: Gram,
-    box: Box,
-    point: Point,
-    centre: Floats,
-    ridge: float,
-    tolerance: float,
-    *,
-    is_new_centre: bool = False,
-) -> tuple[Point, float]:
-    """The best point and last ridge. The centre moves whenever a step goes roughly as planned."""
-    n, last_violation, last_steps = len(centre), np.inf, 0
+    gram: Gram, box: Box, point: Point, centre: Floats, ridge: float, *, is_new_centre: bool = False
+) -> Point:
+    """The best point. The centre moves whenever a step goes roughly as planned."""
+    n, last_violation, last_steps, steps = len(centre), np.inf, 0, 0
     attainable = max(100 * TOLERANCE, gram.rounding(point.signed))
     for _ in range(MAX_STEPS):
-        if is_new_centre and n > MANY_ROWS and tolerance == TOLERANCE:
-            near = np.abs(point.residual) <= box.violation(point)
-            near |= box.has_inside(centre) | (centre != point.signed)
+        if is_new_centre and n > MANY_ROWS:
+            near, distance = box.has_inside(centre) | (centre != point.signed), abs(point.residual)
+            spare = min(100 + int(1.5 * near.sum()), n - 1)
+            near |= distance <= max(box.violation(point), np.partition(distance, spare)[spare])
             if n > 2.5 * np.count_nonzero(near):
                 point = _descend_on(near.nonzero()[0], gram, box, point, centre, ridge)
                 if box.violation(point) <= attainable:
@@ -91,22 +94,24 @@ def descend(
         planned = centre if is_new_centre else box.clip(unclipped)
         is_free, step = _newton_step(gram, box, point, planned, unclipped, ridge)
         free, reached = np.count_nonzero(is_free), unclipped + step.residual / ridge
-        report(f"{free:,} of {n:,} rows near the margin, largest error {last_violation:.0e}")
+        report_error(is_free, last_violation)
         surprises = np.count_nonzero(box.clip(reached) != np.where(is_free, reached, planned))
         length = _line_search(box, point, step, unclipped, ridge) if surprises else 1.0
         if not (length or is_new_centre):  # only rounding hides this step's descent
             length = 1.0
         point = Point(*(now + length * change for now, change in zip(point, step, strict=True)))
         is_new_centre = False
+        steps += 1
         if length < 1:
+            if steps % PATIENCE == 0:
+                ridge *= 10
             continue
 
         np.copyto(point.signed, planned, where=~is_free)  # exactly on their bounds
         violation = box.violation(point)
         attainable = max(100 * TOLERANCE, gram.rounding(point.signed))
         is_slow = violation > last_violation / 30
-        is_close = violation <= (max(tolerance, attainable) if is_slow else tolerance)
-        if is_close and box.holds(point.signed, tolerance):
+        if violation <= (attainable if is_slow else TOLERANCE) and box.holds(point.signed):
             break
         last_steps += violation <= attainable
         if last_steps > 50 or not np.isfinite(violation):  # the certificate will judge
@@ -120,8 +125,8 @@ def descend(
             ridge *= 30
         elif violation > attainable and (violation > 1e-7 or is_slow):
             ridge = max(ridge / (2 if surprises > free / 100 else 10), 1e-11 * gram.scale)
-        last_violation = violation
-    return point, ridge
+        last_violation, steps = violation, 0
+    return point
 
 
 def _newton_step(
@@ -145,7 +150,7 @@ def _descend_on(
     """Solve for `rows`, with the other rows' multipliers held where they are."""
     start = point.take(rows)._replace(plane=np.zeros_like(point.plane))
     few = gram.take(rows), box.take(rows), start, centre[rows]
-    end, _ = descend(*few, ridge, TOLERANCE, is_new_centre=True)
+    end = descend(*few, ridge, is_new_centre=True)
     signed = point.signed.copy()
     signed[rows] = end.signed
     residual = point.residual - gram.scores(signed - point.signed, end.plane)

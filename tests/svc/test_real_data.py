@@ -251,3 +251,25 @@ def test_an_interrupted_fit_stops_and_says_how_far_it_got(capsys):
     assert re.search(r"rows near the margin.*\n$", capsys.readouterr().err)
     fit_svc(*SIX)
     assert capsys.readouterr().err == ""
+
+
+@pytest.mark.usefixtures("first_route_only")
+@pytest.mark.parametrize("cost", [1, 1e4])
+def test_thousands_of_levels(cost):
+    X, y = labelled(one_hot(5000, [3000, 500, 4]), 1)
+    assert_optimal(fit_svc(X, y, cost=cost), X, y)
+
+
+@pytest.mark.usefixtures("first_route_only")
+@pytest.mark.parametrize("kernel", [None, rbf_kernel(0.1)])
+def test_a_cost_so_low_that_no_row_is_free(kernel):
+    X, y = labelled(one_hot(3000, [300, 200, 100]) / 1000, 1, positives=0.5)
+    fit = fit_svc(X, y, cost=10, kernel=kernel)
+    assert (fit.alpha == 10).all()
+    assert_optimal(fit, X, y)
+
+
+def test_entries_outside_the_shape_are_refused():
+    X = scipy.sparse.csr_array(([1.0, 1.0], [0, 7], [0, 1, 2]), shape=(2, 3))
+    with pytest.raises(ValueError, match="outside its 3 columns"):
+        fit_svc(X, [0, 1])
