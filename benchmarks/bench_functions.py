@@ -1,7 +1,7 @@
 """Every public function and command
 
 Each function is called on 10, 10 thousand and 10 million values: normal margins with mean 0.5, or
-rows of two features with overlapping classes. Kernel fits take at most the first 5,000 rows, and
+rows of two features with overlapping classes. Kernel fits take at most the first 20,000 rows, and
 `fit_adaboost` runs 10 rounds. `tail_bound_from_loss` and `vacuity_threshold` get that many
 thresholds or losses. `tail_range` solves two linear programs for each threshold, and is timed on 10
 and on 100. A plot is timed up to its rendered picture, and an explorer up to its first one. Times
@@ -51,7 +51,7 @@ def rendered(plot: Callable[..., object], *data: object) -> None:
 def jobs(n: int) -> dict[str, Callable[[], object]]:
     margins = np.random.default_rng(0).normal(0.5, size=n)
     X, y = overlapping_clouds(n, 0)
-    few = slice(5000)
+    few = slice(20_000)
     loss, terms = helpers.exp_loss(margins), np.exp(-margins)
     losses = {scale: helpers.exp_loss(TEN, scale) for scale in (1.0, 2.0, 4.0)}
     model, report = LogisticRegression().fit(X[few], y[few]), helpers.audit(margins)

@@ -54,6 +54,7 @@ import matplotlib.pyplot as plt, helpers
 from sklearn.ensemble import RandomForestClassifier
 RandomForestClassifier(2, n_jobs=-1).fit([[0], [1]], [0, 1])
 plt.plot(helpers.fit_svc([[-1], [1]], [-1, 1]).alpha)
+helpers.fit_svc(range(400), [0, 1] * 200, kernel=helpers.rbf_kernel(1))  # a compiled loop
 """
     (reply,) = run(Job([code], figures=True), launch, Limits(60)).cells
     assert (reply.trouble, len(reply.figures)) == ("", 1)
