@@ -35,7 +35,8 @@ class KernelGram:
         self.tile, self.X, self.shape = tile, X, (n, n)
         self._kept = np.empty((0, n))
         self._slots, self._used = np.full(n, -1), 0  # where each row is kept, and how many are
-        self._keeps_all = X.shape[1] > DEAR and n * n <= MAX_KEPT
+        self._is_dear = X.shape[1] > DEAR
+        self._keeps_all = self._is_dear and n * n <= MAX_KEPT
         self._last = np.zeros(n), np.zeros(n)
         self._always_factorised = 400  # up to this many free rows
 
@@ -113,18 +114,19 @@ class KernelGram:
         if not len(new := rows[self._slots[rows] < 0]):
             return
         n = self.shape[0]
-        most = min(n, MAX_KEPT // n)
-        if len(self._kept) < min(self._used + len(new), most):
-            # Reserved room takes memory only as it fills, so it can grow in a few large steps.
-            room = most if self._keeps_all else min(8 * (self._used + len(new)), most)
+        is_idle = self._slots >= 0
+        is_idle[rows] = False
+        idle, most = is_idle.nonzero()[0], min(n, MAX_KEPT // n)
+        # New memory costs as much as a cheap kernel's values, so there idle rows make way first.
+        used = min(self._used + max(len(new) - (0 if self._is_dear else len(idle)), 0), most)
+        if used > len(self._kept):  # reserved room takes memory only as it fills
+            room = most if self._is_dear else min(8 * used, most)
             old, self._kept = self._kept, np.empty((room, n))
             self._kept[: self._used] = old[: self._used]
         if self._keeps_all and not self._used and 2 * len(new) > n:
             return self._keep_all()
-        is_idle = self._slots >= 0
-        is_idle[rows] = False
-        fresh = np.arange(self._used, min(self._used + len(new), len(self._kept)))
-        evicted = is_idle.nonzero()[0][: len(new) - len(fresh)]
+        fresh = np.arange(self._used, used)
+        evicted = idle[: len(new) - len(fresh)]
         slots = np.append(fresh, self._slots[evicted])
         new, self._used = new[: len(slots)], self._used + len(fresh)
         self._slots[evicted], self._slots[new] = -1, slots

@@ -26,7 +26,7 @@ def kernel_start(gram: KernelGram, y: Floats, box: Box) -> Point:
         steps += _pair_steps(*few, moved, max(ROUGH / 2, spread / 10))
         change[block], signed[block] = moved - signed[block], moved
         is_free = box.has_inside(signed)
-        residual -= gram.times(change, keep=block[is_free[block]])
+        residual -= gram.times(change, keep=is_free.nonzero()[0])
 
         rising, falling = box.movable(signed, residual)
         spread, free = rising.max() - falling.min(), int(is_free.sum())
