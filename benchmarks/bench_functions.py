@@ -7,8 +7,7 @@ thresholds or losses. `tail_range` solves two linear programs for each threshold
 and on 100. A plot is timed up to its rendered picture, and an explorer up to its first one. Times
 are the least of repeated calls.
 
-Each command is timed once, whole, on a class of one student who hands in the blank handout. Of
-`release`, `grade` and `export`, about two seconds go on importing nbgrader.
+Each command is timed once, whole, on a class of one student who hands in the blank handout.
 """
 
 import shutil
@@ -112,6 +111,8 @@ def run() -> Iterator[str]:
     rows: dict[str, list[str]] = {}
     for n in SIZES:
         for name, job in jobs(n).items():
+            if n <= 10_000:
+                job()  # imports are timed below
             rows.setdefault(name, [f"`{name}`"]).append(duration(best_time(job, budget=0.2)))
     yield table("Functions", ["", *(f"{n:,}" for n in SIZES)], rows.values())
     yield table("Start-up", ["", "time"], [*imports(), *commands()])

@@ -212,7 +212,7 @@ class SparseGram:
             d_plane = ridge * divide(np.append(self._transposed @ d_signed, d_signed.sum()))
             d_scores = self.scores(d_signed, d_plane)
             return (primal - d_scores[free]) / ridge, d_scores, d_plane
-        self.is_factorised = False
+        self.is_factorised = False  # a corner that was too large is not tried again
         rows, d_beta = self.X[free], self._transposed @ d_signed
         columns, diagonal = rows.T, self.lengths[free] + ridge
         system = ridge, primal - rows @ d_beta, -d_signed.sum()

@@ -10,7 +10,7 @@ from helpers.svc.active_set import Solution
 from helpers.svc.proximal import TOLERANCE, Box, Point, descend
 
 FEW_ROWS = 300  # a kernel fit on no more is too quick to repay loading Numba
-HIGH_COST = 100  # times 1 / |x|^2: about the coordinate steps that a multiplier needs to reach it
+HIGH_COST = 100  # cost times |x|^2 is about how many sweeps a multiplier needs to reach the cost
 
 
 def solve_proximal(gram: Gram, y: Floats, cost: Floats) -> Solution:

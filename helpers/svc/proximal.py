@@ -21,8 +21,8 @@ from helpers.svc._gram import Gram, Indices
 from helpers.svc._progress import report
 
 TOLERANCE = 1e-12  # how far a margin may be from where its multiplier says it is
-MAX_STEPS = 1000
-PATIENCE = 20  # steps about one centre, after which the ridge is taken to be too small
+MAX_STEPS = 2000
+PATIENCE = 12  # steps about one centre, after which the ridge is taken to be too small
 MANY_ROWS = 1000  # on more, it pays to set aside the rows that are far from the margin
 
 

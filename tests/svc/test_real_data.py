@@ -256,8 +256,9 @@ def test_an_interrupted_fit_stops_and_says_how_far_it_got(capsys):
 @pytest.mark.usefixtures("first_route_only")
 @pytest.mark.parametrize("cost", [1, 1e4])
 def test_thousands_of_levels(cost):
-    X, y = labelled(one_hot(5000, [3000, 500, 4]), 1)
-    assert_optimal(fit_svc(X, y, cost=cost), X, y)
+    X, y = labelled(one_hot(3000, [3000, 500, 4], seed=3), 1, noise=3)
+    weights = 10 ** np.random.default_rng(0).uniform(-2, 1, len(y))
+    assert_optimal(fit_svc(X, y, cost=cost, weights=weights), X, y)
 
 
 @pytest.mark.usefixtures("first_route_only")
